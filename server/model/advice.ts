@@ -142,7 +142,7 @@ export const PredictedCheckpoint = Type.Object({
   dueMs: Type.Number({ description: 'When it could have started, had a slot been free. Times count from 0' }),
   startMs: Type.Number(),
   endMs: Type.Number(),
-  outcome: Type.Enum(['completed', 'expired', 'subsumed', 'aborted']),
+  outcome: Type.Enum(['completed', 'expired', 'failed', 'subsumed', 'aborted']),
 });
 export type PredictedCheckpoint = Static<typeof PredictedCheckpoint>;
 

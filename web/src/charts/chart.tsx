@@ -1,0 +1,65 @@
+import type { ChartConfiguration, Chart as ChartJs } from 'chart.js';
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { pageText } from '../../../server/text/page-common.js';
+import { textOf } from '../preferences.js';
+import { Failed } from '../ui/states.js';
+import { color } from './colors.js';
+
+export const loadChartLibrary = (): Promise<typeof import('./chart-library.js')> => import('./chart-library.js');
+
+export type ChartConfig = ChartConfiguration<'line' | 'bar'>;
+
+interface ChartProps {
+  /** What the chart shows, for a reader who cannot see it. */
+  label: string;
+  heightPx: number;
+  /** Take its colours from `color()`, so that it follows the theme. A new object redraws the chart. */
+  config: ChartConfig;
+}
+
+function applyTheme({ defaults }: typeof ChartJs): void {
+  defaults.color = color('muted');
+  defaults.borderColor = color('border');
+  Object.assign(defaults.plugins.tooltip, {
+    backgroundColor: color('surface'),
+    titleColor: color('text'),
+    bodyColor: color('text'),
+    footerColor: color('muted'),
+    footerFont: { weight: 'normal' },
+    borderColor: color('border-strong'),
+    borderWidth: 1,
+    padding: 10,
+    boxPadding: 4,
+  });
+}
+
+/** A Chart.js chart in the page's theme. The library is fetched apart from the page, which does not wait for it. */
+export function Chart({ label, heightPx, config }: ChartProps): JSX.Element {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const chart = useRef<ChartJs<'line' | 'bar'>>();
+  const [library, setLibrary] = useState<{ Chart: typeof ChartJs } | 'failed'>();
+
+  useEffect(() => {
+    loadChartLibrary().then(setLibrary, () => setLibrary('failed'));
+    return () => chart.current?.destroy();
+  }, []);
+
+  useEffect(() => {
+    if (typeof library !== 'object' || !canvas.current) return;
+    applyTheme(library.Chart);
+    if (chart.current) {
+      chart.current.data = config.data;
+      chart.current.options = config.options ?? {};
+      chart.current.update();
+    } else chart.current = new library.Chart(canvas.current, config);
+  }, [library, config]);
+
+  if (library === 'failed')
+    return <Failed error={new Error(textOf(pageText).pageOutdated)} onRetry={() => location.reload()} />;
+  return (
+    <div class="chart" style={{ height: heightPx }} role="img" aria-label={label}>
+      <canvas ref={canvas} />
+    </div>
+  );
+}

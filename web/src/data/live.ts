@@ -1,0 +1,109 @@
+import { computed, signal } from '@preact/signals';
+import { useEffect } from 'preact/hooks';
+import type { Socket } from 'socket.io-client';
+import type { CheckpointRow } from '../../../server/model/checkpoint.js';
+import type { JobChange } from '../../../server/model/history.js';
+import { HEARTBEAT_MS, type PushEvents, type PushRequests } from '../../../server/model/push.js';
+import { BASE_PATH, jobPath } from '../paths.js';
+import { needsSignIn } from './client.js';
+import { now, serverNow, setServerTime } from './clock.js';
+import { queryClient, refreshAll } from './queries.js';
+import { joinRows } from './rows.js';
+
+const STALE_AFTER_MS = 3 * HEARTBEAT_MS;
+const REFETCH_PAUSE_MS = 1000;
+const PUSHED_ROWS_KEPT = 300;
+const NO_ROWS: readonly CheckpointRow[] = [];
+
+let socket: Socket<PushEvents, PushRequests> | undefined;
+let watchedJobId: string | null = null;
+let jobChanged = false;
+
+const pushed = signal<{ jobId: string; rows: readonly CheckpointRow[] } | undefined>(undefined);
+const link = signal<'connecting' | 'live' | 'lost'>('connecting');
+
+/** The server's time when it was last heard from. */
+export const lastHeardAt = signal(serverNow());
+
+export const connection = computed(() =>
+  link.value === 'lost' || now.value - lastHeardAt.value > STALE_AFTER_MS ? 'stale' : link.value,
+);
+
+/** The newest rows pushed for a job since it was last watched, newest first. */
+export const pushedRows = (jobId: string): readonly CheckpointRow[] =>
+  pushed.value?.jobId === jobId ? pushed.value.rows : NO_ROWS;
+
+function refresh(isAffected: (path: string) => boolean): void {
+  void queryClient.invalidateQueries(
+    {
+      predicate: (query) => query.meta?.live === true && isAffected(query.queryKey[0] as string),
+      refetchType: document.hidden ? 'none' : 'active',
+    },
+    { cancelRefetch: false },
+  );
+}
+
+function refreshChangedJob(): void {
+  if (!jobChanged || watchedJobId === null) return;
+  jobChanged = false;
+  const root = `${jobPath(watchedJobId)}/`;
+  refresh((path) => `${path}/`.startsWith(root));
+}
+
+function onJobChange({ jobId, checkpoints }: JobChange): void {
+  if (jobId !== watchedJobId) return;
+  pushed.value = { jobId, rows: joinRows(pushedRows(jobId), checkpoints).slice(0, PUSHED_ROWS_KEPT) };
+  jobChanged = true;
+}
+
+const onHeartbeat: PushEvents['heartbeat'] = (beat) => {
+  setServerTime(beat.now);
+  lastHeardAt.value = beat.now;
+  refresh((path) => (beat.fleetChanged && path === '/jobs') || (beat.alertsChanged && path === '/alerts'));
+};
+
+/** Nothing is replayed, so what was missed is asked for once pushes are flowing again. */
+function onConnect(): void {
+  link.value = 'live';
+  lastHeardAt.value = serverNow();
+  pushed.value = undefined;
+  socket?.emit('watch', watchedJobId, () => void refreshAll());
+}
+
+export async function startLiveUpdates(): Promise<void> {
+  const { io } = await import('socket.io-client');
+  const opened: NonNullable<typeof socket> = io({
+    path: `${BASE_PATH}/socket.io`,
+    transports: ['websocket', 'polling'],
+    tryAllTransports: true,
+    reconnectionDelay: 500,
+    reconnectionDelayMax: 3000,
+    autoConnect: false,
+  });
+  socket = opened;
+  opened.on('connect', onConnect).on('job', onJobChange).on('heartbeat', onHeartbeat);
+  opened.on('disconnect', () => {
+    link.value = 'lost';
+  });
+  setInterval(refreshChangedJob, REFETCH_PAUSE_MS);
+  // socket.io does not try again by itself after the server has turned it away.
+  now.subscribe(() => {
+    if (!opened.active && !needsSignIn.value) opened.connect();
+  });
+}
+
+/** Has the server push this job's changes for as long as the component is drawn. */
+export function useWatch(jobId: string): void {
+  useEffect(() => {
+    const watch = (id: string | null): void => {
+      watchedJobId = id;
+      pushed.value = undefined;
+      if (!socket?.connected) return;
+      socket.emit('watch', id, () => {
+        jobChanged = true;
+      });
+    };
+    watch(jobId);
+    return () => watch(null);
+  }, [jobId]);
+}

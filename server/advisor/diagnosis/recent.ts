@@ -1,0 +1,126 @@
+import type { CheckpointRow } from '../../model/checkpoint.js';
+import { checkpointKey } from '../../model/checkpoint-key.js';
+import { MINUTE_MS, SECOND_MS } from '../../model/duration.js';
+import type { Evidence } from '../../model/evidence.js';
+import { median } from '../../model/statistics.js';
+import { isSavepoint } from '../../model/vocabulary.js';
+import { type Graph, graphOf } from '../inspect/graph.js';
+import type { Pace } from './finding.js';
+
+/** Most of this many checkpoints must show a fault: it is named by the third, and gone by the third after its cure. */
+export const WINDOW = 5;
+/** Flink's default timeout. However long the interval, a checkpoint has no more time than this or its own timeout. */
+const LONGEST_BUDGET_MS = 10 * MINUTE_MS;
+/** Flink caches its statistics, so a checkpoint can look unfinished for some seconds after it has completed. */
+const SHORTEST_OVERDUE_MS = 10 * SECOND_MS;
+
+/** A checkpoint that says how long checkpoints take: it completed, expired, or has been running far too long. */
+export interface Timed {
+  row: CheckpointRow;
+  durationMs: number;
+  /** Every subtask reported, if only after the expiry. Otherwise the duration is a lower bound. */
+  whole: boolean;
+}
+
+/** The evidence as every rule sees it. */
+export interface Recent {
+  evidence: Evidence;
+  graph: Graph;
+  /** The newest moment in the evidence. A diagnosis has no clock, so an old file reads as it did on the day. */
+  now: number;
+  /** Oldest first and without savepoints, as are the lists below. */
+  finished: CheckpointRow[];
+  completed: CheckpointRow[];
+  allTimed: Timed[];
+  /** The newest `WINDOW` of those. */
+  timed: Timed[];
+  /** The longer of interval and minimum pause, where the settings are known. */
+  intervalMs?: number;
+  /** What a duration is measured against: the interval, set or observed. Infinite where there is none. */
+  budgetMs: number;
+}
+
+export function recentOf(evidence: Evidence): Recent {
+  const { settings, operators } = evidence.run;
+  const rows = evidence.checkpoints.filter(({ type }) => !isSavepoint(type));
+  const finished = rows.filter(({ status }) => status !== 'IN_PROGRESS');
+  const intervalMs = settings.intervalMs && Math.max(settings.intervalMs, settings.minPauseMs ?? 0);
+  const spacingMs = intervalMs || observedIntervalMs(rows) || Infinity;
+  const now = newestMoment(evidence);
+  const ended = withoutFullUploads(finished.flatMap(timedOf), evidence);
+  const allTimed = [...ended, ...overdue(rows, ended, spacingMs, now)];
+  return {
+    evidence,
+    graph: graphOf(operators),
+    now,
+    finished,
+    completed: finished.filter(({ status }) => status === 'COMPLETED'),
+    allTimed,
+    timed: allTimed.slice(-WINDOW),
+    intervalMs: intervalMs || undefined,
+    budgetMs: Math.min(spacingMs, Math.max(LONGEST_BUDGET_MS, settings.timeoutMs ?? 0)),
+  };
+}
+
+export const hasExpired = (row: CheckpointRow): boolean => row.failure?.reason === 'CHECKPOINT_EXPIRED';
+export const endOf = (row: CheckpointRow): number => row.triggerTimestamp + (row.endToEndDuration ?? 0);
+export const keysOf = (timed: readonly Timed[]): string[] => timed.map(({ row }) => checkpointKey(row));
+
+export function paceOf({ intervalMs }: Recent, timed: readonly Timed[]): Pace {
+  const whole = timed.filter((one) => one.whole);
+  const durationMs = median((whole.length > 0 ? whole : timed).map((one) => one.durationMs)) ?? 0;
+  return { durationMs, unfinished: whole.length === 0, intervalMs };
+}
+
+function timedOf(row: CheckpointRow): Timed[] {
+  const durationMs = row.endToEndDuration;
+  if (durationMs === undefined) return [];
+  if (row.status === 'COMPLETED') return [{ row, durationMs, whole: true }];
+  if (!hasExpired(row)) return [];
+  const subtasks = row.operators?.flatMap((operator) => operator.subtasks ?? []) ?? [];
+  const reported = subtasks.filter((subtask) => subtask.endToEndDuration !== undefined);
+  return [
+    {
+      row,
+      durationMs: reported.reduce((longest, subtask) => Math.max(longest, subtask.endToEndDuration!), durationMs),
+      whole: reported.length > 0 && reported.length === (row.subtaskCount ?? subtasks.length),
+    },
+  ];
+}
+
+/** The first checkpoint after a restore may upload everything, and says little while there are others to go by. */
+function withoutFullUploads(timed: Timed[], { incidents }: Evidence): Timed[] {
+  const restores = incidents.filter(({ kind }) => kind === 'restore');
+  const firsts = new Set(restores.map(({ timestamp }) => timed.find(({ row }) => row.triggerTimestamp >= timestamp)));
+  const others = timed.filter((one) => !firsts.has(one) || hasExpired(one.row));
+  return others.length >= timed.length / 2 ? others : timed;
+}
+
+/** Under the default timeout a hung task shows no failure for ten minutes, only a checkpoint that keeps running. */
+function overdue(rows: CheckpointRow[], ended: Timed[], spacingMs: number, now: number): Timed[] {
+  const newest = ended.at(-1)?.row.triggerTimestamp ?? -Infinity;
+  const row = rows.find((one) => one.status === 'IN_PROGRESS' && !one.outcomeUnknown && one.triggerTimestamp > newest);
+  if (!row || (row.acknowledgedCount ?? 0) >= (row.subtaskCount ?? Infinity)) return [];
+  const usualMs = Math.max(0, ...ended.slice(-WINDOW).map(({ durationMs }) => durationMs));
+  const durationMs = now - row.triggerTimestamp;
+  return durationMs > Math.max(SHORTEST_OVERDUE_MS, 2 * spacingMs, 3 * usualMs)
+    ? [{ row, durationMs, whole: false }]
+    : [];
+}
+
+/** A gap between triggers is the interval only where the first checkpoint left time to spare; otherwise it is more. */
+function observedIntervalMs(rows: CheckpointRow[]): number | undefined {
+  const gaps = rows.slice(1).flatMap((row, place) => {
+    const before = rows[place]!;
+    const gapMs = row.triggerTimestamp - before.triggerTimestamp;
+    return row.id === before.id + 1 ? [{ gapMs, spare: gapMs > 1.1 * (before.endToEndDuration ?? gapMs) }] : [];
+  });
+  const spare = gaps.filter((gap) => gap.spare);
+  if (spare.length > 0) return median(spare.map(({ gapMs }) => gapMs));
+  return gaps.length > 0 ? Math.min(...gaps.map(({ gapMs }) => gapMs)) : undefined;
+}
+
+function newestMoment({ run, checkpoints, incidents, loads }: Evidence): number {
+  const moments = [...checkpoints.map(endOf), ...[...incidents, ...loads].map(({ timestamp }) => timestamp)];
+  return Math.max(run.startedAt, ...moments);
+}

@@ -1,0 +1,87 @@
+import type { OperatorStats, SubtaskStats } from '../../model/checkpoint.js';
+import { type Graph, highest, type Input } from './graph.js';
+import { hasPhases, phaseTimes } from './phases.js';
+
+/** What a checkpoint can wait for at one subtask. `queue` is the barrier's wait behind records, or a source's delay. */
+export type Wait = 'queue' | 'sync' | 'upload' | 'other';
+
+/** A subtask on the critical path, and the time that it added. The waits of a path add up to its duration. */
+export interface Hop {
+  operatorId: string;
+  subtask: SubtaskStats;
+  waits: Record<Wait, number>;
+}
+
+interface Place {
+  operatorId: string;
+  subtask: SubtaskStats;
+}
+
+/**
+ * From a source to the subtask that reported last, by way of the barriers that each one waited for. An operator that is
+ * late only because its barrier was late adds nothing. Empty where the last report has no phases.
+ */
+export function criticalPath(operators: readonly OperatorStats[], graph: Graph): Hop[] {
+  const subtasksOf = new Map(operators.map(({ operatorId, subtasks = [] }) => [operatorId, subtasks]));
+  let place = lastReport(operators);
+  const path: Hop[] = [];
+  let untilMs = place?.subtask.endToEndDuration ?? 0;
+  while (place) {
+    const { operatorId, subtask } = place;
+    // Taking the operator out ends the walk on a graph with a cycle.
+    subtasksOf.delete(operatorId);
+    const times = phaseTimes(subtask);
+    const arrivedMs = Math.min(times.startDelay + times.alignment, untilMs);
+    const own = path.length === 0 ? times : { sync: 0, async: 0, other: untilMs - arrivedMs };
+    place = lastSender(graph.inputsOf(operatorId), subtask.index, arrivedMs, subtasksOf);
+    untilMs = place ? Math.min(forwardedMs(place.subtask), arrivedMs) : 0;
+    const waits = { queue: arrivedMs - untilMs, sync: own.sync, upload: own.async, other: own.other };
+    path.push({ operatorId, subtask, waits });
+  }
+  return path.reverse();
+}
+
+/** A task passes the barrier on before it takes its snapshot. */
+function forwardedMs(subtask: SubtaskStats): number {
+  const { startDelay, alignment, other } = phaseTimes(subtask);
+  return startDelay + (subtask.unaligned ? 0 : alignment + other);
+}
+
+function lastReport(operators: readonly OperatorStats[]): Place | undefined {
+  const operator = highest(operators, ({ endToEndDuration, subtasks = [] }) =>
+    subtasks.reduce((longest, subtask) => Math.max(longest, subtask.endToEndDuration ?? -1), endToEndDuration ?? -1),
+  );
+  const subtask = highest(operator?.subtasks ?? [], ({ endToEndDuration }) => endToEndDuration ?? -1);
+  return operator && subtask && hasPhases(subtask) ? { operatorId: operator.operatorId, subtask } : undefined;
+}
+
+/** The upstream subtask that sent the last barrier. Where the edges are not known, any that sent one in time. */
+function lastSender(
+  inputs: Input[] | undefined,
+  index: number,
+  arrivedMs: number,
+  subtasksOf: Map<string, SubtaskStats[]>,
+): Place | undefined {
+  const senders = (inputs ?? [...subtasksOf.keys()].map((operatorId): Input => ({ operatorId }))).flatMap((input) => {
+    const subtask = highest(subtasksOf.get(input.operatorId) ?? [], (sender) => {
+      if (!hasPhases(sender) || (input.partitioning === 'FORWARD' && sender.index !== index)) return -Infinity;
+      return inputs || forwardedMs(sender) <= arrivedMs ? forwardedMs(sender) : -Infinity;
+    });
+    return subtask ? [{ operatorId: input.operatorId, subtask }] : [];
+  });
+  return highest(senders, ({ subtask }) => forwardedMs(subtask));
+}
+
+export const totalWaitMs = (path: readonly Hop[], wait: Wait): number =>
+  path.reduce((sum, hop) => sum + hop.waits[wait], 0);
+
+/** Less than this share of the queueing is what any barrier takes from one task to the next. */
+const SIGNIFICANT_QUEUE_SHARE = 0.1;
+
+/** Queues fill in front of a slow operator and of all before it, so the slow one is the last with a queue. */
+export function holderOf(path: readonly Hop[], wait: Wait): Hop | undefined {
+  const longest = highest(path, (hop) => hop.waits[wait]);
+  if (wait !== 'queue') return longest;
+  const significantMs = SIGNIFICANT_QUEUE_SHARE * totalWaitMs(path, wait);
+  return path.findLast((hop) => hop.waits.queue > significantMs) ?? longest;
+}

@@ -61,6 +61,9 @@ export const SourceStatus = Type.Object({
   flinkVersion: words('As the cluster reports it'),
   lastContactAt: figure('The last good reply'),
   problem: words('Why it is out of reach'),
+  problemText: Type.Optional(
+    Type.Object({ en: Type.String(), zh: Type.String() }, { description: 'The problem in each language' }),
+  ),
   clockOffsetMs: figure("The cluster's clock minus ours"),
   requestsPerSecond: figure('Recent rate'),
   requestBudget: figure('The most requests a second that it will be sent'),

@@ -2,7 +2,8 @@
 
 // `scheme://user:password@`. An S3 secret may hold a slash, so `host:port/` is told apart by its digits.
 // Azure's `container@account` has no colon, and stays.
-const USER_AND_PASSWORD = /:\/\/[^\s/:@[]{0,256}:(?!\d{1,5}[/,?\s])[^\s@]{0,512}@(?:[^\s/@]{0,128}@){0,4}/g;
+const USER_AND_PASSWORD =
+  /:\/\/[^\s/:@[]{0,256}:(?!\d{1,5}[/,?\s])(?:(?!:\/\/)[^\s@]){0,512}@(?:[^\s/@]{0,128}@){0,4}/g;
 const WEB_TOKEN = /\b(https?):\/\/[^\s/@]{1,2048}@/gi;
 
 const SECRET_WORD =

@@ -1,0 +1,32 @@
+/** A slower exchange says too little about when the JobManager read its clock. */
+const TRUSTED_ROUND_TRIP_MS = 1000;
+
+/** The JobManager's clock, which all of a cluster's timestamps are on. A jump of our own clock does not move it. */
+export class ClusterClock {
+  /** The cluster's time minus our monotonic time. */
+  #lead?: number;
+  #latestObservation = 0;
+
+  /** `sentAt` is on the monotonic clock, and the reply has just arrived. */
+  learn(clusterNow: number, sentAt: number): void {
+    const roundTripMs = performance.now() - sentAt;
+    if (this.#lead !== undefined && roundTripMs > TRUSTED_ROUND_TRIP_MS) return;
+    if (this.#lead === undefined) this.#latestObservation = 0;
+    this.#lead = clusterNow - (sentAt + roundTripMs / 2);
+  }
+
+  now(): number {
+    return this.#lead === undefined ? Date.now() : Math.round(performance.now() + this.#lead);
+  }
+
+  /** The time to put on facts. It always rises, so that newer facts win even after the cluster's clock steps back. */
+  observedAt(): number {
+    this.#latestObservation = Math.max(this.#latestObservation + 1, this.now());
+    return this.#latestObservation;
+  }
+
+  /** The cluster's clock minus ours, once it is known. */
+  offsetMs(): number | undefined {
+    return this.#lead === undefined ? undefined : this.now() - Date.now();
+  }
+}

@@ -4,11 +4,16 @@ export const PERCENTILES = { p50: 0.5, p90: 0.9, p95: 0.95, p99: 0.99, p999: 0.9
 
 /** Flink's method, on at least one value in rising order: position `share * (n + 1)` from 1, interpolated. */
 export function percentile(sorted: ArrayLike<number>, share: number): number {
-  const position = share * (sorted.length + 1);
-  if (position < 1) return sorted[0]!;
-  if (position >= sorted.length) return sorted[sorted.length - 1]!;
+  return percentileOfRanks(sorted.length, (rank) => sorted[rank]!, share);
+}
+
+/** The same, for values that are known by their rank from 0 and not held in a list. */
+export function percentileOfRanks(count: number, valueAt: (rank: number) => number, share: number): number {
+  const position = share * (count + 1);
+  if (position < 1) return valueAt(0);
+  if (position >= count) return valueAt(count - 1);
   const below = Math.floor(position);
-  return sorted[below - 1]! + (position - below) * (sorted[below]! - sorted[below - 1]!);
+  return valueAt(below - 1) + (position - below) * (valueAt(below) - valueAt(below - 1));
 }
 
 export const sorted = (values: ArrayLike<number>): Float64Array => Float64Array.from(values).sort();

@@ -82,7 +82,10 @@ export class RequestBudget {
     this.#refilledAt = now;
     this.#forgetOldStarts(now);
     for (let turn = this.#nextTurn(); turn && this.#inFlight < MAX_IN_FLIGHT; turn = this.#nextTurn()) {
-      if (this.#tokens < 1) return this.#grantLater();
+      if (this.#tokens < 1) {
+        this.#grantLater();
+        return;
+      }
       this.#tokens--;
       this.#inFlight++;
       this.#turnsGiven++;

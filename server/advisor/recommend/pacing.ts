@@ -1,0 +1,125 @@
+import type { AdviceRequest } from '../../model/advice.js';
+import { MINUTE_MS } from '../../model/duration.js';
+import type { ResolvedSettings } from '../../model/settings.js';
+import type { Reason } from '../../text/advice-reasons.js';
+import { change, type Decision, keep } from './decision.js';
+import { type IntervalChoice, intervalChoices, pauseFor } from './interval.js';
+import { roundUp } from './round.js';
+import type { Situation } from './situation.js';
+import { lengthens, transactionLimitMs, transactionMs } from './transaction.js';
+
+const USUAL_TOLERANCE = 5;
+const TIMEOUT_HEADROOM = 5;
+const LEAST_TIMEOUT_HEADROOM = 3;
+const TIGHT_TIMEOUT_HEADROOM = 2;
+/** A timeout is not cut below this where durations are unknown, or are going to rise. */
+const CAUTIOUS_TIMEOUT_MS = 5 * MINUTE_MS;
+
+export interface Pacing {
+  decisions: Decision[];
+  /** The transaction timeout that a longer interval or timeout would have needed, where the limit held it back. */
+  heldBackMs?: number;
+}
+
+/**
+ * Interval, pause, timeout and tolerance, chosen together: of the sets that keep a sink's transaction within its limit,
+ * or that lengthen nothing, the first in order of preference. `base` holds the rest of the advice.
+ */
+export function choosePacing(situation: Situation, request: AdviceRequest, base: ResolvedSettings): Pacing {
+  const { present, pace } = situation;
+  const needs = (settings: ResolvedSettings): number => transactionMs(settings, pace?.slowMs ?? 0);
+  const fits = (settings: ResolvedSettings): boolean =>
+    !lengthens(present, settings) || needs(settings) <= transactionLimitMs(request);
+
+  const intervals = intervalChoices(situation, request, base.unaligned && !present.unaligned);
+  const options = intervals.flatMap((choice) => {
+    const { intervalMs } = choice;
+    const paced = { ...base, enabled: true, intervalMs, minPauseMs: pauseFor(situation, request, intervalMs) };
+    return timeoutGroups(situation, paced, fits(paced)).map((timeouts) => ({
+      choice,
+      sets: tolerances(situation).flatMap((tolerableFailures) =>
+        timeouts.map((timeoutMs) => ({ ...paced, tolerableFailures, timeoutMs })),
+      ),
+    }));
+  });
+  // Only a job that takes no checkpoints can have no set that fits, and any checkpoints serve it better than none.
+  const chosen = options.find(({ sets }) => sets.some(fits)) ?? options[0]!;
+  const settings = chosen.sets.find(fits) ?? chosen.sets.at(-1)!;
+  const heldBack = chosen !== options[0] || !fits(settings);
+  const choice: IntervalChoice =
+    settings.intervalMs === intervals[0]!.intervalMs ? intervals[0]! : { ...chosen.choice, why: 'intervalHeldBack' };
+  return {
+    decisions: explain(situation, choice, settings),
+    heldBackMs: heldBack ? Math.min(...options[0]!.sets.map(needs)) : undefined,
+  };
+}
+
+/** A longer timeout is advised only where nothing else explains the slow checkpoints. */
+function needsLongerTimeout({ causes, slowness, pace, present, known }: Situation): boolean {
+  if (slowness) return false;
+  const tight =
+    pace !== undefined && known.timeoutMs !== undefined && present.timeoutMs < TIGHT_TIMEOUT_HEADROOM * pace.slowMs;
+  return tight || causes.has('timeout-too-short');
+}
+
+/** Groups of timeouts, best first. Tolerance is given up to stay within a group before the next group is tried. */
+function timeoutGroups(situation: Situation, paced: ResolvedSettings, fitsAsItIs: boolean): number[][] {
+  const { present, pace, causes, slowness, expired } = situation;
+  const slowestMs = Math.max(pace?.slowestMs ?? 0, expired > 0 ? present.timeoutMs : 0);
+  const usualMs = Math.max(paced.intervalMs, roundUp(Math.max(MINUTE_MS, TIMEOUT_HEADROOM * slowestMs)));
+  if (needsLongerTimeout(situation)) {
+    const longer = [usualMs, roundUp(LEAST_TIMEOUT_HEADROOM * slowestMs)].filter((ms) => ms > present.timeoutMs);
+    return [longer, [present.timeoutMs]].filter((group) => group.length > 0);
+  }
+  const predictable = pace !== undefined && !causes.has('state-growth');
+  const shorterMs = predictable ? usualMs : Math.max(usualMs, CAUTIOUS_TIMEOUT_MS);
+  // A shorter timeout buys tolerance only for a job that is known to be quick; otherwise it is a last resort.
+  const mayShorten = !fitsAsItIs || (predictable && !slowness && situation.known.timeoutMs !== undefined);
+  return [mayShorten && shorterMs < present.timeoutMs ? [present.timeoutMs, shorterMs] : [present.timeoutMs]];
+}
+
+/** Best first. A job that tolerates failures today is never advised to tolerate none. */
+function tolerances({ present, known, causes }: Situation): number[] {
+  const now = present.tolerableFailures;
+  const erring = causes.has('storage-errors');
+  const mayRaise = erring || (now === 0 && known.tolerableFailures !== undefined && !causes.has('stuck-task'));
+  const most = mayRaise ? Math.max(now, USUAL_TOLERANCE) : now;
+  const fewer = Array.from({ length: USUAL_TOLERANCE + 1 }, (_, index) => USUAL_TOLERANCE - index);
+  return [most, ...fewer.filter((count) => count < most && count >= Math.min(now, 1))];
+}
+
+function explain(situation: Situation, interval: IntervalChoice, settings: ResolvedSettings): Decision[] {
+  const { present } = situation;
+  const decide = (field: 'intervalMs' | 'minPauseMs' | 'timeoutMs' | 'tolerableFailures', why: Reason): Decision =>
+    settings[field] !== present[field] || (field === 'intervalMs' && !present.enabled)
+      ? change(field, settings[field], why)
+      : keep(field, situation.known[field] === undefined ? 'unknown' : why);
+  return [
+    decide('intervalMs', interval.why),
+    decide('minPauseMs', pauseReason(situation, settings)),
+    decide('timeoutMs', timeoutReason(situation, settings)),
+    decide('tolerableFailures', toleranceReason(situation, settings)),
+  ];
+}
+
+function pauseReason({ pace }: Situation, { minPauseMs, intervalMs }: ResolvedSettings): Reason {
+  if (minPauseMs === 0) return 'pauseNoRoom';
+  if (minPauseMs + (pace?.typicalMs ?? 0) > intervalMs) return 'pauseBinds';
+  return pace ? 'pause' : 'pauseUnmeasured';
+}
+
+function timeoutReason(situation: Situation, { timeoutMs }: ResolvedSettings): Reason {
+  const { present, pace, slowness, expired } = situation;
+  if (timeoutMs > present.timeoutMs) return expired > 0 ? 'timeoutExpiring' : 'timeoutTight';
+  if (timeoutMs < present.timeoutMs) return pace ? 'timeoutShorter' : 'timeoutShorterUnmeasured';
+  if (needsLongerTimeout(situation)) return 'timeoutHeldBack';
+  if (slowness) return 'timeoutWouldHide';
+  return pace ? 'timeoutStays' : 'timeoutUnmeasured';
+}
+
+function toleranceReason({ present, causes }: Situation, { tolerableFailures }: ResolvedSettings): Reason {
+  if (tolerableFailures > present.tolerableFailures) return 'toleranceRaised';
+  if (tolerableFailures < present.tolerableFailures) return 'toleranceLowered';
+  if (causes.has('stuck-task')) return 'toleranceStuck';
+  return tolerableFailures === 0 ? 'toleranceNoRoom' : 'toleranceStays';
+}

@@ -1,0 +1,29 @@
+import type { AdviceRequest } from '../../model/advice.js';
+import type { ResolvedSettings } from '../../model/settings.js';
+import { changesOf, keep } from './decision.js';
+import { delayLimitMs } from './interval.js';
+import { choosePacing, type Pacing } from './pacing.js';
+import { chooseRemedies } from './remedies.js';
+import type { Situation } from './situation.js';
+
+export interface Plan extends Pacing {
+  /** The job's settings once the advice is taken. Absent where its interval is neither known nor to be set. */
+  after?: ResolvedSettings;
+}
+
+/** One consistent set of settings, as a decision for each. */
+export function recommend(situation: Situation, request: AdviceRequest): Plan {
+  // Where two rules speak of one setting, the later has the last word.
+  const remedies = [...new Map(chooseRemedies(situation, request).map((each) => [each.field, each])).values()];
+  const asksForInterval = (request.goal ?? 'keep') !== 'keep' || delayLimitMs(request) < Infinity;
+  if (!situation.present.enabled && situation.known.enabled !== false && !asksForInterval)
+    return { decisions: [keep('intervalMs', 'unknown'), ...remedies] };
+
+  const base = { ...situation.present, ...changesOf(remedies) };
+  const { decisions, heldBackMs } = choosePacing(situation, request, base);
+  return {
+    decisions: [...decisions, ...remedies],
+    heldBackMs,
+    after: { ...base, ...changesOf(decisions), enabled: true },
+  };
+}

@@ -1,0 +1,80 @@
+import type { Evidence } from '../../model/evidence.js';
+import { isAtLeast } from '../../model/flink-version.js';
+import type { Operator } from '../../model/job.js';
+import type { ResolvedSettings, Settings } from '../../model/settings.js';
+import type { Cause, Finding } from '../diagnosis/finding.js';
+import { type IntervalJudgement, judgeInterval } from '../diagnosis/interval.js';
+import { hasExpired, type Recent, recentOf } from '../diagnosis/recent.js';
+import { presentSettings } from '../present-settings.js';
+import { isBareConfig, withUnsetDefaults } from '../review-config.js';
+
+const RECENT_CHECKPOINTS = 10;
+
+/** Findings that do not explain why checkpoints are slow. */
+const NOT_SLOWNESS: ReadonlySet<Cause> = new Set<Cause>([
+  'checkpointing-off',
+  'interval-too-short',
+  'timeout-too-short',
+  'restart-loop',
+  'job-failed',
+  'storage-errors',
+  'too-little-data',
+]);
+
+export interface Durations {
+  typicalMs: number;
+  /** The longest of the recent ones. */
+  slowMs: number;
+  /** The longest in all the evidence, savepoints included, since they expire by the same timeout. */
+  slowestMs: number;
+  safeIntervalMs: number;
+}
+
+/** All that the recommendation goes by. */
+export interface Situation {
+  known: Settings;
+  /** `enabled` is false where the interval is not known, too. */
+  present: ResolvedSettings;
+  flinkVersion?: string;
+  embedded: boolean;
+  operators: Operator[];
+  judgement: IntervalJudgement;
+  pace?: Durations;
+  /** Among the recent checkpoints. */
+  expired: number;
+  /** Of the findings above info. */
+  causes: ReadonlySet<Cause>;
+  /** The first of those that explains slow checkpoints. */
+  slowness?: Finding;
+}
+
+export function situationOf(evidence: Evidence, findings: Finding[]): Situation {
+  const { settings, flinkVersion, operators } = evidence.run;
+  const recent = recentOf(evidence);
+  const judgement = judgeInterval(evidence);
+  const faults = findings.filter(({ severity }) => severity !== 'info');
+  return {
+    known: isBareConfig(evidence) ? withUnsetDefaults(settings) : settings,
+    present: presentSettings(recent),
+    flinkVersion,
+    embedded: evidence.job.sourceKind === 'engine',
+    operators,
+    judgement,
+    pace: durationsOf(recent, judgement),
+    expired: recent.finished.slice(-RECENT_CHECKPOINTS).filter(hasExpired).length,
+    causes: new Set(faults.map(({ cause }) => cause)),
+    slowness: faults.find(({ cause }) => !NOT_SLOWNESS.has(cause)),
+  };
+}
+
+function durationsOf({ timed, evidence }: Recent, judgement: IntervalJudgement): Durations | undefined {
+  const { typicalDurationMs: typicalMs, shortestSafeIntervalMs: safeIntervalMs } = judgement;
+  if (typicalMs === undefined || safeIntervalMs === undefined) return undefined;
+  const slowMs = Math.max(...timed.map(({ durationMs }) => durationMs));
+  const seen = [...evidence.checkpoints, ...evidence.trend].map(({ endToEndDuration = 0 }) => endToEndDuration);
+  return { typicalMs, slowMs, slowestMs: Math.max(slowMs, ...seen), safeIntervalMs };
+}
+
+/** A version that is not known is taken for a recent one: older ones pass over the keys that they lack. */
+export const supports = ({ flinkVersion }: Situation, release: string): boolean =>
+  flinkVersion === undefined || isAtLeast(flinkVersion, release);

@@ -1,0 +1,16 @@
+import type { LogClock } from './clock.js';
+import type { LoggedExceptions } from './logged-exceptions.js';
+import type { LoggedJobs } from './logged-jobs.js';
+import type { MessageKind } from './messages.js';
+import type { LogEntry } from './scanner.js';
+
+/** What is carried from line to line, and from one rotated file to the next. */
+export interface Reading {
+  jobs: LoggedJobs;
+  exceptions: LoggedExceptions;
+  clock: LogClock;
+  /** Any of the logs has a trigger line. */
+  hasTriggers: boolean;
+}
+
+export type Handlers = Record<MessageKind, (reading: Reading, entry: LogEntry) => void>;

@@ -1,0 +1,61 @@
+import { createReadStream } from 'node:fs';
+import { createGunzip } from 'node:zlib';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
+import { fileRefusal } from '../../text/files.js';
+import { MAX_TEXT_BYTES } from './limits.js';
+
+export interface SavedFile {
+  path: string;
+  /** What the user calls it. */
+  name: string;
+}
+
+const CHUNK_BYTES = 96 * 1024;
+const GZIP_MAGIC = 0x1f8b;
+
+/** A file's text, in pieces. `onRead` is told how many of the bytes on disk have been read. */
+export async function* piecesOf(file: SavedFile, onRead?: (bytes: number) => void): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let total = 0;
+  try {
+    for await (const bytes of contentOf(file, onRead)) {
+      total += bytes.length;
+      if (total > MAX_TEXT_BYTES) throw fileRefusal('too-large', (t) => t.tooLarge(file.name, MAX_TEXT_BYTES));
+      decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8');
+      yield decoder.decode(bytes, { stream: true });
+    }
+  } catch (error) {
+    throw explained(error as NodeJS.ErrnoException, file);
+  }
+}
+
+/** Its text, or else its beginning if it is longer than `maxLength`. */
+export async function startOfText(file: SavedFile, maxLength: number): Promise<{ text: string; whole: boolean }> {
+  let text = '';
+  for await (const piece of piecesOf(file)) {
+    text += piece;
+    if (text.length > maxLength) return { text, whole: false };
+  }
+  return { text, whole: true };
+}
+
+async function* contentOf(file: SavedFile, onRead?: (bytes: number) => void): AsyncGenerator<Buffer> {
+  const [first]: Buffer[] = await createReadStream(file.path, { end: 1 }).toArray();
+  const stored = createReadStream(file.path, { highWaterMark: CHUNK_BYTES });
+  const gunzip = first?.length === 2 && first.readUInt16BE() === GZIP_MAGIC && createGunzip({ chunkSize: CHUNK_BYTES });
+  if (gunzip) stored.on('error', (error) => gunzip.destroy(error)).pipe(gunzip);
+  try {
+    for await (const bytes of gunzip || stored) {
+      onRead?.(stored.bytesRead);
+      yield bytes;
+    }
+  } finally {
+    stored.destroy();
+  }
+}
+
+function explained(error: NodeJS.ErrnoException, { name }: SavedFile): Error {
+  if (error.code === 'Z_BUF_ERROR') return fileRefusal('invalid', (t) => t.cutShort(name));
+  if (error.code === 'Z_DATA_ERROR') return fileRefusal('invalid', (t) => t.damagedGzip(name));
+  return error.syscall ? fileRefusal('invalid', (t) => t.unreadable(name, error.code ?? error.message)) : error;
+}

@@ -1,0 +1,80 @@
+import { stringify } from 'csv-stringify/sync';
+import type { CheckpointRow } from '../../model/checkpoint.js';
+import type { CheckpointFilter } from '../../model/queries.js';
+import { namingFaults } from '../store/faults.js';
+import type { Store } from '../store/store.js';
+import { readPage } from './pages.js';
+
+const ROWS_PER_PART = 1000;
+
+export type ExportFormat = 'csv' | 'json';
+
+export interface ExportPart {
+  text: string;
+  /** Absent after the last part. */
+  nextCursor?: string;
+}
+
+const CSV_COLUMNS: Record<string, (row: CheckpointRow) => string | number | undefined> = {
+  id: (row) => row.id,
+  status: (row) => row.status,
+  type: (row) => row.type,
+  triggerTime: (row) => new Date(row.triggerTimestamp).toJSON(),
+  triggerTimestamp: (row) => row.triggerTimestamp,
+  endToEndDuration: (row) => row.endToEndDuration,
+  checkpointedSize: (row) => row.checkpointedSize,
+  stateSize: (row) => row.stateSize,
+  processedData: (row) => row.processedData,
+  persistedData: (row) => row.persistedData,
+  acknowledgedCount: (row) => row.acknowledgedCount,
+  subtaskCount: (row) => row.subtaskCount,
+  latestAckTimestamp: (row) => row.latestAckTimestamp,
+  startDelay: (row) => row.slowest?.startDelay,
+  alignment: (row) => row.slowest?.alignment,
+  sync: (row) => row.slowest?.sync,
+  async: (row) => row.slowest?.async,
+  externalPath: (row) => row.externalPath,
+  discarded: (row) => row.discarded?.toString(),
+  failureReason: (row) => row.failure?.reason,
+  failureMessage: (row) => row.failure?.message,
+  failureCause: (row) => row.failure?.cause,
+  failureTask: (row) => row.failure?.task,
+  origin: (row) => row.origin,
+  runId: (row) => row.runId,
+};
+const CSV_CELLS = Object.values(CSV_COLUMNS);
+
+/** Makes an export part by part. Each part is its own short read, so a slow download never holds the log open. */
+export class Exporter {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  part(job: number, filter: CheckpointFilter, format: ExportFormat, cursor: string | undefined): ExportPart {
+    const store = this.#store;
+    const query = { ...filter, sort: 'oldest', limit: ROWS_PER_PART, cursor } as const;
+    const { checkpoints, nextCursor } = namingFaults(store.db.name, () =>
+      store.read(() => readPage(store, job, query)),
+    );
+    const isFirst = cursor === undefined;
+    const text =
+      format === 'csv' ? csvOf(checkpoints, isFirst) : jsonOf(checkpoints, isFirst, nextCursor === undefined);
+    return { text, nextCursor };
+  }
+}
+
+function csvOf(rows: CheckpointRow[], isFirst: boolean): string {
+  const records = rows.map((row) => CSV_CELLS.map((cell) => cell(row)));
+  return stringify(isFirst ? [Object.keys(CSV_COLUMNS), ...records] : records, {
+    escape_formulas: true,
+    quoted_match: /[\r\n]/,
+  });
+}
+
+/** One array, with a row on each line. */
+function jsonOf(rows: CheckpointRow[], isFirst: boolean, isLast: boolean): string {
+  const lines = rows.map((row, index) => `${isFirst && index === 0 ? '' : ','}\n${JSON.stringify(row)}`);
+  return `${isFirst ? '[' : ''}${lines.join('')}${isLast ? '\n]\n' : ''}`;
+}

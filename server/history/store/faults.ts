@@ -1,0 +1,31 @@
+import { historyText } from '../../text/history.js';
+import { type Refusal, refusal } from '../../text/refusal.js';
+
+type Say = (text: typeof historyText.en, file: string, code: string) => string;
+
+/** The codes of SQLite and of the file system that users can do something about. */
+const CAUSES: [RegExp, Say][] = [
+  [/^SQLITE_(BUSY|LOCKED|PROTOCOL)/, (text, file) => text.locked(file)],
+  [/^SQLITE_(CORRUPT|NOTADB)/, (text, file) => text.damaged(file)],
+  [/^(SQLITE_(READONLY|PERM)|EROFS)/, (text, file) => text.readOnly(file)],
+  [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, (text, file) => text.full(file)],
+  [/^(SQLITE_IOERR|EIO)/, (text, file, code) => text.diskError(file, code)],
+  [/^(SQLITE_CANTOPEN|EACCES|EPERM|ENOTDIR|EEXIST|EISDIR)/, (text, file) => text.cannotOpen(file)],
+];
+
+export const codeOf = (error: unknown): string => String((error as { code?: unknown } | undefined)?.code);
+
+/** The refusal that names the cause, where the error is a fault of the file or its disk. */
+export function storageFault(error: unknown, file: string): Refusal | undefined {
+  const code = codeOf(error);
+  const say = CAUSES.find(([pattern]) => pattern.test(code))?.[1];
+  return say && refusal('unavailable', historyText, (text) => say(text, file, code));
+}
+
+export function namingFaults<Result>(file: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw storageFault(error, file) ?? error;
+  }
+}

@@ -1,0 +1,106 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { SourceEvent } from '../../model/events.js';
+import type { JobChange } from '../../model/history.js';
+import { historyText } from '../../text/history.js';
+import { refusal } from '../../text/refusal.js';
+import { codeOf, storageFault } from '../store/faults.js';
+import { LOCK_WAIT_MS, type Store } from '../store/store.js';
+import { recordEvents } from './recording.js';
+import { deleteOldRows, deleteUnusedTexts, shrinkFile, thinOldDetail } from './retention.js';
+
+/** Once a lock has outlasted the full wait, writes that queued behind it fail fast instead of piling up. */
+const SHORT_LOCK_WAIT_MS = 50;
+const BACKUP_PAGES_PER_STEP = 256;
+
+export interface Connection {
+  file: string;
+  open(): Store;
+  /** Called after a fault, so that the next write starts afresh. */
+  discard(store: Store): void;
+}
+
+/** Every change to a history. It keeps nothing between transactions, so other processes may write too. */
+export class Writer {
+  readonly #connection: Connection;
+  #store: Store | undefined;
+  #lockedOut = false;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  record(events: readonly SourceEvent[]): JobChange[] {
+    return this.#write((store) => recordEvents(store, events));
+  }
+
+  writeNote(name: string, json: string | undefined): void {
+    this.#write((store) =>
+      json === undefined
+        ? store.run('DELETE FROM notes WHERE name = ?', name)
+        : store.run('REPLACE INTO notes VALUES (?, ?)', name, json),
+    );
+  }
+
+  deleteOldRows(job: number, before: number): boolean {
+    return this.#write((store) => deleteOldRows(store, job, before));
+  }
+
+  deleteUnusedTexts(): void {
+    this.#write(deleteUnusedTexts);
+  }
+
+  thinOldDetail(job: number, before: number): boolean {
+    return this.#write((store) => thinOldDetail(store, job, before));
+  }
+
+  shrinkFile(): boolean {
+    return this.#write(shrinkFile);
+  }
+
+  /** Copies in steps on the writing connection, so records go on meanwhile, reach the copy too, and the log stays short. */
+  async backup(file: string): Promise<void> {
+    if (existsSync(file)) throw refusal('conflict', historyText, (text) => text.backupExists(file));
+    const partial = `${file}.partial`;
+    try {
+      await mkdir(dirname(file), { recursive: true });
+      await rm(partial, { force: true });
+      await this.#open().db.backup(partial, { progress: () => BACKUP_PAGES_PER_STEP });
+      await rename(partial, file);
+    } catch (error) {
+      if (existsSync(partial)) await rm(partial);
+      throw storageFault(error, codeOf(error) === 'SQLITE_CORRUPT' ? this.#connection.file : file) ?? error;
+    }
+  }
+
+  close(): void {
+    if (this.#store) this.#connection.discard(this.#store);
+    this.#store = undefined;
+  }
+
+  #open(): Store {
+    this.#store ??= this.#connection.open();
+    return this.#store;
+  }
+
+  #write<Result>(work: (store: Store) => Result): Result {
+    try {
+      const store = this.#open();
+      const result = store.write(() => work(store));
+      this.#setLockedOut(false);
+      return result;
+    } catch (error) {
+      const fault = storageFault(error, this.#connection.file);
+      if (codeOf(error).startsWith('SQLITE_BUSY')) this.#setLockedOut(true);
+      else if (fault) this.close();
+      throw fault ?? error;
+    }
+  }
+
+  #setLockedOut(lockedOut: boolean): void {
+    if (lockedOut === this.#lockedOut) return;
+    this.#lockedOut = lockedOut;
+    this.#store?.db.pragma(`busy_timeout = ${lockedOut ? SHORT_LOCK_WAIT_MS : LOCK_WAIT_MS}`);
+  }
+}

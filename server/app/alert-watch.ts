@@ -1,0 +1,59 @@
+import type { Observation } from '../alerts/book.js';
+import type { AlertConfig } from '../alerts/config.js';
+import { jobBreaches, owesCheckpoints, sourceBreaches } from '../alerts/rules.js';
+import type { SourceStatus } from '../model/controls.js';
+import type { WordedFinding } from '../model/finding.js';
+import type { JobOverview } from '../model/job.js';
+import type { HealthBoard } from './health.js';
+import type { Lens } from './lens.js';
+
+/** Holds the watched clusters and their jobs against the alert rules. */
+export class AlertWatch {
+  /** It outlasts redeployments, so that a job which dies before each first checkpoint is still noticed. */
+  private readonly dueSince = new Map<string, number>();
+
+  constructor(
+    private readonly lens: Lens,
+    private readonly health: HealthBoard,
+    private readonly config: AlertConfig,
+  ) {}
+
+  async observe(now: number, pageUrl: string): Promise<Observation[]> {
+    const jobs = await this.lens.history.jobs();
+    const observations = this.lens.sourceStatuses().flatMap((source): Observation[] => [
+      {
+        subject: { source: source.name, link: `${pageUrl}/` },
+        breaches: source.state === 'connecting' ? undefined : sourceBreaches(source),
+      },
+      ...jobs.filter((job) => job.source === source.name).map((job) => this.observeJob(job, source, now, pageUrl)),
+    ]);
+    return observations.map(({ subject, breaches }) => ({
+      subject,
+      breaches: breaches?.filter(({ rule }) => !this.config.disabled?.includes(rule)),
+    }));
+  }
+
+  private observeJob(job: JobOverview, source: SourceStatus, ourNow: number, pageUrl: string): Observation {
+    const health = this.health.of(job.id);
+    const finding = health?.topFinding;
+    const subject = {
+      source: job.source,
+      jobId: job.id,
+      jobName: job.name,
+      link: `${pageUrl}/jobs/${job.id}/advice`,
+      diagnosis: finding && { en: summary(finding.en), zh: summary(finding.zh) },
+    };
+    // What is held about a job goes stale while its cluster is out of reach, and the cluster's own alert says so.
+    if (!health || source.state !== 'ok') return { subject };
+
+    const now = ourNow + (source.clockOffsetMs ?? 0);
+    if (!owesCheckpoints(job, health.vitals, now)) this.dueSince.delete(job.id);
+    // Sample jobs do not run while the server is down, so they owe nothing for that time.
+    else if (!this.dueSince.has(job.id)) this.dueSince.set(job.id, source.kind === 'engine' ? now : job.runStartedAt);
+    const { maxCheckpointAgeMs } = this.config;
+    const dueSince = this.dueSince.get(job.id);
+    return { subject, breaches: jobBreaches({ job, vitals: health.vitals, dueSince, now, maxCheckpointAgeMs }) };
+  }
+}
+
+const summary = ({ message, remedy }: WordedFinding): string => `${message} ${remedy}`;

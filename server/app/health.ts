@@ -1,0 +1,61 @@
+import { EventEmitter } from 'node:events';
+import { diagnose } from '../advisor/diagnosis/diagnose.js';
+import { wordFinding } from '../advisor/diagnosis/wording.js';
+import { type Vitals, vitalsOf } from '../alerts/vitals.js';
+import type { WordedFinding } from '../model/finding.js';
+import type { Catalogue } from '../text/catalogue.js';
+import type { Lens } from './lens.js';
+
+export interface JobHealth {
+  topFinding?: Catalogue<WordedFinding>;
+  vitals: Vitals;
+}
+
+/** A job that checkpoints ten times a second is not diagnosed ten times a second. */
+const MIN_AGE_MS = 2000;
+/** Bounds the work of one round, so that a large fleet is gone through at an even pace. */
+const JOBS_PER_ROUND = 20;
+
+/** Each job's latest diagnosis, kept ready so that the fleet page and the alerts never wait for 200 of them. */
+export class HealthBoard extends EventEmitter<{ change: [] }> {
+  private readonly entries = new Map<string, { health: JobHealth; judgedAt: number }>();
+  /** In the order in which they changed. */
+  private readonly outdated = new Set<string>();
+
+  constructor(private readonly lens: Lens) {
+    super();
+    lens.on('change', ({ jobId }) => this.outdated.add(jobId));
+  }
+
+  of(jobId: string): JobHealth | undefined {
+    if (!this.entries.has(jobId)) this.outdated.add(jobId);
+    return this.entries.get(jobId)?.health;
+  }
+
+  /** For a job's own page, whose headline must agree with its Advice tab. */
+  async current(jobId: string): Promise<JobHealth | undefined> {
+    if (!this.isFresh(jobId)) await this.judge(jobId);
+    return this.of(jobId);
+  }
+
+  /** Judges some of the jobs that have changed. */
+  async refresh(): Promise<void> {
+    const due = [...this.outdated].filter((jobId) => !this.isFresh(jobId));
+    for (const jobId of due.slice(0, JOBS_PER_ROUND)) await this.judge(jobId);
+  }
+
+  private isFresh(jobId: string): boolean {
+    return performance.now() - (this.entries.get(jobId)?.judgedAt ?? Number.NEGATIVE_INFINITY) < MIN_AGE_MS;
+  }
+
+  private async judge(jobId: string): Promise<void> {
+    this.outdated.delete(jobId);
+    const evidence = await this.lens.history.evidence(jobId);
+    if (!evidence) return;
+    const [first] = diagnose(evidence);
+    const topFinding = first && { en: wordFinding(first, 'en'), zh: wordFinding(first, 'zh') };
+    const before = this.entries.get(jobId)?.health.topFinding;
+    this.entries.set(jobId, { health: { topFinding, vitals: vitalsOf(evidence) }, judgedAt: performance.now() });
+    if (before?.en.title !== topFinding?.en.title) this.emit('change');
+  }
+}

@@ -1,0 +1,81 @@
+import { EventEmitter } from 'node:events';
+import type { CommandResult, JobCommand, JobControls, SourceStatus } from '../model/controls.js';
+import type { SourceEvent } from '../model/events.js';
+import type { History, JobChange } from '../model/history.js';
+import type { JobDetail, JobOverview } from '../model/job.js';
+import type { Log, Source } from '../model/source.js';
+import type { Catalogue } from '../text/catalogue.js';
+import { plainLine } from '../text/format.js';
+import { Refusal, refusal } from '../text/refusal.js';
+import { serverText } from '../text/server.js';
+
+/** Sources feeding one history. Each change is announced only once it is stored, so nothing shown can be lost. */
+export class Lens extends EventEmitter<{ change: [JobChange] }> {
+  /** Why the last write failed, until one succeeds. */
+  historyProblem: Catalogue<string> | undefined;
+
+  constructor(
+    readonly history: History,
+    private readonly sources: readonly Source[],
+    readonly log: Log,
+  ) {
+    super();
+  }
+
+  async start(): Promise<void> {
+    for (const source of this.sources) {
+      await source.start({
+        emit: async (events) => void (await this.record(events)),
+        known: await this.history.knownRuns(source.name),
+        log: this.log,
+      });
+    }
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.sources.map((source) => source.stop()));
+  }
+
+  readonly record = async (events: readonly SourceEvent[]): Promise<JobChange[]> => {
+    const changes = await this.history.record(events).catch((error: Error) => {
+      if (!this.historyProblem) this.log.error({ cause: error.message }, 'history cannot be written');
+      this.historyProblem = error instanceof Refusal ? error.text : { en: error.message, zh: error.message };
+      throw error;
+    });
+    if (this.historyProblem) this.log.info({}, 'history is being written again');
+    this.historyProblem = undefined;
+    for (const change of changes) this.emit('change', change);
+    return changes;
+  };
+
+  /** The job, or a Refusal. */
+  async job(jobId: string): Promise<JobDetail> {
+    const job = await this.history.job(jobId);
+    if (!job) throw refusal('not-found', serverText, (text) => text.noSuchJob(plainLine(jobId)));
+    return job;
+  }
+
+  sourceStatuses(): SourceStatus[] {
+    return this.sources.map((source) => source.status());
+  }
+
+  sourceStatusOf(job: JobOverview): SourceStatus | undefined {
+    return this.sourceOf(job)?.status();
+  }
+
+  controls(job: JobOverview): JobControls {
+    return this.sourceOf(job)?.controls(job) ?? { commands: [] };
+  }
+
+  async command(jobId: string, command: JobCommand): Promise<CommandResult> {
+    const job = await this.job(jobId);
+    const source = this.sourceOf(job);
+    if (!source) throw refusal('conflict', serverText, (text) => text.notControllable);
+    this.log.info({ job: job.id, command: command.kind }, 'command');
+    return source.command(job, command);
+  }
+
+  private sourceOf(job: JobOverview): Source | undefined {
+    return this.sources.find((source) => source.name === job.source);
+  }
+}

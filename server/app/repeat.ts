@@ -1,0 +1,26 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Log } from '../model/source.js';
+
+/** Runs `step` again and again, `pauseMs` apart, through failures. Returns how to stop it and await the last step. */
+export function repeat(what: string, pauseMs: number, log: Log, step: () => Promise<void>): () => Promise<void> {
+  const stopping = new AbortController();
+  const loop = async (): Promise<void> => {
+    let lastFailure: string | undefined;
+    while (!stopping.signal.aborted) {
+      try {
+        await step();
+        lastFailure = undefined;
+      } catch (error) {
+        const cause = (error as Error).message;
+        if (cause !== lastFailure) log.error({ cause }, `${what} failed`);
+        lastFailure = cause;
+      }
+      await sleep(pauseMs, undefined, { signal: stopping.signal }).catch(() => {});
+    }
+  };
+  const done = loop();
+  return () => {
+    stopping.abort();
+    return done;
+  };
+}

@@ -1,0 +1,58 @@
+import type { AlertConfig } from '../alerts/config.js';
+import { openHistory } from '../history/open.js';
+import { HOUR_MS } from '../model/duration.js';
+import type { RetentionRules } from '../model/history.js';
+import type { Log, Source } from '../model/source.js';
+import { Alerting } from './alerting.js';
+import { historyFile } from './data-dir.js';
+import { HealthBoard } from './health.js';
+import { Lens } from './lens.js';
+import { repeat } from './repeat.js';
+
+export interface ServiceOptions {
+  /** The caller holds its lock. */
+  dataDir: string;
+  sources: Source[];
+  retention: RetentionRules;
+  alerts: AlertConfig;
+  log: Log;
+}
+
+/** All that a running server is, short of HTTP. */
+export interface Services {
+  lens: Lens;
+  health: HealthBoard;
+  alerting: Alerting;
+  dataDir: string;
+  retention: RetentionRules;
+  /** Starts the sources and the background work. Alerts link to pages under `pageUrl`. */
+  start(pageUrl: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function openServices({ dataDir, sources, retention, alerts, log }: ServiceOptions): Promise<Services> {
+  const history = await openHistory(historyFile(dataDir));
+  const lens = new Lens(history, sources, log);
+  const health = new HealthBoard(lens);
+  const alerting = await Alerting.open(lens, health, alerts);
+  let loops: (() => Promise<void>)[] = [];
+
+  async function start(pageUrl: string): Promise<void> {
+    await lens.start();
+    loops = [
+      repeat('diagnosis', 250, log, () => health.refresh()),
+      repeat('checking alerts', 2000, log, () => alerting.check(Date.now(), pageUrl)),
+      ...alerting.webhookNames.map((name) => repeat('delivery', 1000, log, () => alerting.deliver(name, Date.now()))),
+      repeat('retention', HOUR_MS, log, () => history.applyRetention(retention, Date.now())),
+    ];
+  }
+
+  async function close(): Promise<void> {
+    const stopped = Promise.all(loops.map((stop) => stop()));
+    await lens.stop();
+    await stopped;
+    await history.close();
+  }
+
+  return { lens, health, alerting, dataDir, retention, start, close };
+}

@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { VERSION } from '../package-files.js';
+import { Refusal } from '../text/refusal.js';
+import { addBackupCommand } from './backup.js';
+import { addExportCommand } from './export.js';
+import { language } from './options.js';
+import { addServeCommand } from './serve.js';
+
+const program = new Command('checkpoint-lens')
+  .description('Checkpoint history, duration inspection and tuning advice for Apache Flink.')
+  .version(VERSION)
+  .showHelpAfterError('(add --help to see what it takes)');
+
+addServeCommand(program);
+addExportCommand(program);
+addBackupCommand(program);
+
+// A reader such as `head` closing the pipe is not a failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') console.error(`checkpoint-lens: ${error.message}`);
+  process.exit(error.code === 'EPIPE' ? 0 : 1);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof Refusal)) throw error;
+  console.error(`checkpoint-lens: ${error.text[language]}`);
+  process.exitCode = 1;
+}

@@ -57,7 +57,6 @@ export const filesText = catalogue(
     recording: (percent: number) => `Recording ${percent}%`,
     imported: (name: string, id: string, added: number, updated: number) =>
       `${plainLine(name)} (${id}): ${formatCount(added)} ${added === 1 ? 'checkpoint' : 'checkpoints'} added, ${formatCount(updated)} updated`,
-    nothingNew: 'Nothing new: the history already holds all that is in these files.',
   },
   {
     unreadable: (name, code) =>
@@ -99,7 +98,6 @@ export const filesText = catalogue(
     recording: (percent) => `正在写入 ${percent}%`,
     imported: (name, id, added, updated) =>
       `${plainLine(name)}（${id}）：新增 ${formatCount(added)} 个检查点，更新 ${formatCount(updated)} 个`,
-    nothingNew: '没有新内容：历史中已包含这些文件的全部信息。',
   },
 );
 

@@ -25,6 +25,8 @@ export interface RunEvent {
   name?: string;
   state?: JobState;
   endedAt?: number;
+  /** The last time that a file mentions the run. Given when it opens, it keeps apart namesakes that ran at once. */
+  lastSeenAt?: number;
   flinkVersion?: string;
   settings?: Settings;
   operators?: Operator[];

@@ -11,7 +11,6 @@ export class ClusterClock {
   learn(clusterNow: number, sentAt: number): void {
     const roundTripMs = performance.now() - sentAt;
     if (this.#lead !== undefined && roundTripMs > TRUSTED_ROUND_TRIP_MS) return;
-    if (this.#lead === undefined) this.#latestObservation = 0;
     this.#lead = clusterNow - (sentAt + roundTripMs / 2);
   }
 
@@ -19,9 +18,9 @@ export class ClusterClock {
     return this.#lead === undefined ? Date.now() : Math.round(performance.now() + this.#lead);
   }
 
-  /** The time to put on facts. It always rises, so that newer facts win even after the cluster's clock steps back. */
+  /** The time to put on facts. It only orders them, so it is ours, which is known before any contact, and never falls. */
   observedAt(): number {
-    this.#latestObservation = Math.max(this.#latestObservation + 1, this.now());
+    this.#latestObservation = Math.max(this.#latestObservation, Date.now());
     return this.#latestObservation;
   }
 

@@ -5,7 +5,7 @@ import type { FlinkOptions, Settings } from '../../model/settings.js';
 import { MODES } from '../../model/vocabulary.js';
 import { type Fields, fieldsOf, flagOf, known, listOf, oneOf, textOf, wholeOf } from './json.js';
 
-const DEFAULT_HISTORY_SIZE = 10;
+export const DEFAULT_HISTORY_SIZE = 10;
 const NOT_ENABLED = /Checkpointing (has not been|is not|was not) enabled/;
 
 /** `/jobs/:id/checkpoints/config`, or the error that Flink gives for a job that has no checkpoint coordinator. */

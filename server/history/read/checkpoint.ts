@@ -4,14 +4,11 @@ import type { CheckpointView } from '../../model/views.js';
 import type { Block } from '../rollup/block.js';
 import { cover } from '../rollup/tree.js';
 import { readDetail } from '../store/details.js';
-import { unpackLoad } from '../store/loads.js';
+import { LOAD_REACH_MS, unpackLoad } from '../store/loads.js';
 import { findStoredRow, type StoredRow } from '../store/rows.js';
 import { decodeRun, RUN_BY_NUMBER } from '../store/runs.js';
 import { ALL_TIME, type Store } from '../store/store.js';
 import { presentRows } from './outcomes.js';
-
-/** A sample taken further from the checkpoint than this says nothing about it. */
-const LOAD_REACH_MS = 10 * 60_000;
 
 export function readCheckpoint(store: Store, job: number, key: string): CheckpointView | undefined {
   const { id, triggerTimestamp } = parseCheckpointKey(key);

@@ -11,6 +11,9 @@ export interface Kind {
   reason: FailureReason | null;
 }
 
+const find = (kinds: Kind[], status: Kind['status'], type: Kind['type'], reason: Kind['reason']): Kind | undefined =>
+  kinds.find((kind) => kind.status === status && kind.type === type && kind.reason === reason);
+
 /** Kinds are never changed or deleted, so they are read again only when an unknown one turns up. */
 export class Kinds {
   readonly #store: Store;
@@ -28,8 +31,7 @@ export class Kinds {
   numberOf(checkpoint: Checkpoint): number {
     const { status, type = null } = checkpoint;
     const reason = checkpoint.failure?.reason ?? null;
-    const matches = (kind: Kind): boolean => kind.status === status && kind.type === type && kind.reason === reason;
-    const held = this.#known.find(matches) ?? this.#load().find(matches);
+    const held = find(this.#known, status, type, reason) ?? find(this.#load(), status, type, reason);
     if (held) return held.kind;
     this.#store.run('INSERT INTO kinds (status, type, reason) VALUES (?, ?, ?)', status, type, reason);
     return this.#load().length;

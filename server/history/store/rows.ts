@@ -48,14 +48,15 @@ export interface Placement {
 
 const figure = (value: number | undefined): Figure => (Number.isFinite(value) ? value! : null);
 const bit = (flag: boolean | undefined): Figure => (flag === undefined ? null : Number(flag));
+const after = (start: number, time: number | undefined): Figure => (time === undefined ? null : figure(time - start));
+const shared = (store: Store, text: string | undefined, usedAt: number): Figure =>
+  text === undefined ? null : store.texts.idOf(text, usedAt);
 
 /** The shelf is left at 0, for the caller to choose. */
 export function encodeRow(store: Store, checkpoint: Checkpoint, { job, run, slowest }: Placement): StoredRow {
   const { id, triggerTimestamp: triggeredAt, failure } = checkpoint;
   const directory = directoryOf(checkpoint);
-  const after = (time: number | undefined): Figure => (time === undefined ? null : figure(time - triggeredAt));
-  const shared = (text: string | undefined): Figure =>
-    text === undefined ? null : store.texts.idOf(text, triggeredAt);
+  const failureText = failure && JSON.stringify({ message: failure.message, cause: failure.cause, task: failure.task });
   return [
     job,
     triggeredAt,
@@ -69,15 +70,15 @@ export function encodeRow(store: Store, checkpoint: Checkpoint, { job, run, slow
     figure(checkpoint.stateSize),
     figure(checkpoint.processedData),
     figure(checkpoint.persistedData),
-    after(checkpoint.latestAckTimestamp),
+    after(triggeredAt, checkpoint.latestAckTimestamp),
     figure(checkpoint.subtaskCount),
     figure(checkpoint.acknowledgedCount),
     bit(checkpoint.discarded),
-    shared(directory),
-    after(failure?.timestamp),
-    shared(failure && JSON.stringify({ message: failure.message, cause: failure.cause, task: failure.task })),
+    shared(store, directory, triggeredAt),
+    after(triggeredAt, failure?.timestamp),
+    shared(store, failureText, triggeredAt),
     rareFieldsOf(checkpoint, directory === undefined ? checkpoint.externalPath : undefined),
-    shared(slowest?.operatorId),
+    shared(store, slowest?.operatorId, triggeredAt),
     figure(slowest?.index),
     bit(slowest?.unaligned),
     figure(slowest?.startDelay),

@@ -19,15 +19,11 @@ export const candidateRuns = (store: Store, { source, flinkJobId }: RunRef): Run
 export function chooseRun(candidates: RunHead[], ref: RunRef, time: number, endedAt?: number): RunHead | undefined {
   if (ref.startedAt === undefined) return runGoingAt(candidates, time);
   const { startedAt } = ref;
-  const fromFile = ref.source === FILES_SOURCE;
-  const distance = (run: RunHead): number => Math.abs(run.startedAt - startedAt);
-  // Two starts that a cluster reports are two runs, however close, and so is a start after the other's end.
-  const slackOf = (run: RunHead): number =>
-    (run.watched && !fromFile) || (run.endedAt !== null && run.endedAt <= startedAt) ? 0 : START_SLACK_MS;
   let nearest: RunHead | undefined;
+  let nearestMs = Number.POSITIVE_INFINITY;
   for (const run of candidates) {
-    if (!run.startKnown || distance(run) > slackOf(run)) continue;
-    if (!nearest || distance(run) < distance(nearest)) nearest = run;
+    const apartMs = Math.abs(run.startedAt - startedAt);
+    if (run.startKnown && apartMs < nearestMs && apartMs <= slackMs(run, ref)) [nearest, nearestMs] = [run, apartMs];
   }
   if (nearest) return nearest;
   // A file that began part way through this run.
@@ -35,7 +31,13 @@ export function chooseRun(candidates: RunHead[], ref: RunRef, time: number, ende
   return candidates.find((run) => !run.startKnown && run.lastActiveAt >= startedAt && run.startedAt <= until);
 }
 
-const nextStart = (candidates: RunHead[], after: number): number =>
+/** Two starts that a cluster reports are two runs, however close, and so is a start after the other's end. */
+function slackMs(run: RunHead, ref: RunRef): number {
+  const bothWatched = run.watched && ref.source !== FILES_SOURCE;
+  return bothWatched || (run.endedAt !== null && run.endedAt <= ref.startedAt!) ? 0 : START_SLACK_MS;
+}
+
+export const nextStart = (candidates: RunHead[], after: number): number =>
   candidates.find((run) => run.startKnown && run.startedAt > after)?.startedAt ?? Number.POSITIVE_INFINITY;
 
 function runGoingAt(candidates: RunHead[], time: number): RunHead | undefined {

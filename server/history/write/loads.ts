@@ -1,5 +1,5 @@
 import type { LoadSample } from '../../model/load.js';
-import { packLoad } from '../store/loads.js';
+import { LOAD_REACH_MS, packLoad } from '../store/loads.js';
 import type { RunHead } from '../store/runs.js';
 import type { Store } from '../store/store.js';
 import { slowAfterMs } from './slowness.js';
@@ -7,16 +7,27 @@ import { slowAfterMs } from './slowness.js';
 const NEWEST_KEPT = 12;
 const NOTABLE_KEPT = 200;
 
+/** Returns whether the sample is new. */
+export function recordLoad(store: Store, { job, run }: RunHead, load: LoadSample): boolean {
+  const added = store.run(
+    'INSERT OR IGNORE INTO loads VALUES (?, ?, ?, 0, ?)',
+    job,
+    load.timestamp,
+    run,
+    packLoad(load),
+  );
+  if (added) dropOrdinaryLoad(store, job);
+  return added > 0;
+}
+
 /** A job keeps its newest samples, and older ones that were taken beside a failed or slow checkpoint. */
-export function recordLoad(store: Store, { job, run }: RunHead, load: LoadSample): void {
-  if (!store.run('INSERT OR IGNORE INTO loads VALUES (?, ?, ?, 0, ?)', job, load.timestamp, run, packLoad(load)))
-    return;
+function dropOrdinaryLoad(store: Store, job: number): void {
   const [next, leaving] = store.values<number>(
     `SELECT sampled_at FROM loads WHERE job = ? AND kept = 0 ORDER BY sampled_at DESC LIMIT 2 OFFSET ${NEWEST_KEPT - 1}`,
     job,
   );
   if (leaving === undefined) return;
-  if (!isNearTrouble(store, job, leaving, next!)) {
+  if (!isNearTrouble(store, job, leaving, Math.min(next!, leaving + LOAD_REACH_MS))) {
     store.run('DELETE FROM loads WHERE job = ? AND sampled_at = ?', job, leaving);
     return;
   }

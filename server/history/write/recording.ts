@@ -17,8 +17,8 @@ import { applyFacts, openRun } from './runs.js';
 interface JobProgress {
   checkpoints: CheckpointRecorder;
   described: boolean;
-  /** Something changed that is not worth a push by itself. */
-  counted: boolean;
+  /** Its counters or load changed. */
+  measured: boolean;
   incidentKinds: Set<Exclude<Incident['kind'], 'gap'>>;
 }
 
@@ -60,7 +60,8 @@ class Recording {
     } else if (event.kind === 'incident') {
       this.#recordIncident(event.run, event.incident);
     } else {
-      recordLoad(this.#store, this.#runAt(event.run, event.load.timestamp), event.load);
+      const run = this.#runAt(event.run, event.load.timestamp);
+      if (recordLoad(this.#store, run, event.load)) this.#progress(run.job).measured = true;
     }
   }
 
@@ -75,7 +76,7 @@ class Recording {
     const change = applyFacts(this.#store, run.run, event);
     const progress = this.#progress(this.#nameJob(run, event));
     if (change === 'description') progress.described = true;
-    if (change === 'counts') progress.counted = true;
+    if (change === 'counts') progress.measured = true;
   }
 
   /** Returns the job that holds the run afterwards. */
@@ -155,14 +156,14 @@ class Recording {
     let progress = this.#jobs.get(job);
     if (!progress) {
       const checkpoints = new CheckpointRecorder(this.#store, job);
-      progress = { checkpoints, described: false, counted: false, incidentKinds: new Set() };
+      progress = { checkpoints, described: false, measured: false, incidentKinds: new Set() };
       this.#jobs.set(job, progress);
     }
     return progress;
   }
 
   #finishJob(job: number, progress: JobProgress): JobChange | undefined {
-    const { checkpoints, incidentKinds, counted } = progress;
+    const { checkpoints, incidentKinds, measured } = progress;
     const { added, updated } = checkpoints;
     let { described } = progress;
     checkpoints.flush();
@@ -170,8 +171,8 @@ class Recording {
       if (shrinkGaps(this.#store, this.#headOf(run), arrivals)) described = true;
     }
     for (const kind of incidentKinds) dropOldestIncidents(this.#store, job, kind);
-    if (added + updated === 0 && !described && !counted) return undefined;
-    markChanged(this.#store, job);
+    if (added + updated > 0 || described) markChanged(this.#store, job);
+    else if (!measured) return undefined;
     const jobId = this.#store.value<string>('SELECT slug FROM jobs WHERE job = ?', job)!;
     const rows = markUnknownOutcomes(this.#store, job, checkpoints.newestChanges());
     return { jobId, checkpoints: rows, added, updated, described };

@@ -3,28 +3,29 @@ import { overlay } from '../../model/merge.js';
 import { ENGINE_SOURCE, FILES_SOURCE, isLive } from '../../model/vocabulary.js';
 import { isGoing, RUN_BY_NUMBER, RUN_HEAD, type RunHead, type StoredRun } from '../store/runs.js';
 import type { Store } from '../store/store.js';
-import { createJob, jobToContinue, lifeOf, nameOfJob } from './jobs.js';
+import { nextStart } from './find-run.js';
+import { createJob, type JobName, jobToContinue, lifeOf, nameOfJob } from './jobs.js';
 
 /** Opens a run that is not among the candidates, in the job that it continues or in a new one. */
 export function openRun(store: Store, ref: RunRef, time: number, candidates: RunHead[], facts?: RunEvent): RunHead {
   const startedAt = ref.startedAt ?? time;
+  const watched = Number(ref.source !== FILES_SOURCE);
   const head = {
     flinkJobId: ref.flinkJobId,
     startedAt,
     startKnown: Number(ref.startedAt !== undefined),
-    watched: Number(ref.source !== FILES_SOURCE),
+    watched,
     endedAt: facts?.endedAt ?? null,
-    lastActiveAt: startedAt,
+    lastActiveAt: Math.max(startedAt, watched ? 0 : lastSeenInFile(candidates, startedAt, facts)),
     observedAt: 0,
     state: facts?.state ?? 'UNKNOWN',
   };
   const home = { source: ref.source, name: facts?.name ?? null };
-  const sibling = candidates.findLast(({ job }) => {
-    const { source, name } = nameOfJob(store, job);
-    return (source === ref.source || !head.watched) && (name === null || home.name === null || name === home.name);
-  });
-  const life = lifeOf({ ...head, lastActiveAt: Math.max(startedAt + 1, head.watched ? 0 : time) });
-  const job = sibling?.job ?? jobToContinue(store, home, life) ?? createJob(store, home, ref.flinkJobId);
+  const life = lifeOf({ ...head, lastActiveAt: Math.max(startedAt + 1, head.lastActiveAt) });
+  const job =
+    jobWithSameId(store, candidates, home) ??
+    jobToContinue(store, home, life) ??
+    createJob(store, home, ref.flinkJobId);
   if (head.watched) endEarlierRuns(store, job, ref, startedAt);
   const run = store.value<number>(
     `INSERT INTO runs (job, flink_job_id, started_at, start_known, watched, ended_at, last_active_at, observed_at, state, settings, operators)
@@ -34,6 +35,18 @@ export function openRun(store: Store, ref: RunRef, time: number, candidates: Run
   )!;
   return { ...head, job, run };
 }
+
+/** A job id that is used again continues its job, unless it now has another name. The source's own job comes first. */
+function jobWithSameId(store: Store, candidates: RunHead[], home: JobName): number | undefined {
+  const jobs = candidates
+    .map(({ job }) => ({ job, ...nameOfJob(store, job) }))
+    .filter(({ name }) => name === null || home.name === null || name === home.name);
+  return (jobs.findLast(({ source }) => source === home.source) ?? jobs.at(-1))?.job;
+}
+
+/** A file may go on into a later run of the same id. */
+const lastSeenInFile = (candidates: RunHead[], startedAt: number, facts: RunEvent | undefined): number =>
+  Math.min(facts?.lastSeenAt ?? facts?.observedAt ?? startedAt, nextStart(candidates, startedAt) - 1);
 
 /** A run that has started again under its id is over, though nobody saw it end. */
 function endEarlierRuns(store: Store, job: number, ref: RunRef, startedAt: number): void {

@@ -39,27 +39,39 @@ export function Chart({ label, heightPx, config }: ChartProps): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<ChartJs<'line' | 'bar'>>();
   const [library, setLibrary] = useState<{ Chart: typeof ChartJs } | 'failed'>();
+  const [isPressed, setIsPressed] = useState(false);
 
   useEffect(() => {
     loadChartLibrary().then(setLibrary, () => setLibrary('failed'));
     return () => chart.current?.destroy();
   }, []);
 
+  // New data would move the axis under a drag or a click.
+  const onPointerDown = (): void => {
+    setIsPressed(true);
+    const release = new AbortController();
+    const onRelease = (): void => {
+      release.abort();
+      setIsPressed(false);
+    };
+    for (const type of ['pointerup', 'pointercancel']) addEventListener(type, onRelease, release);
+  };
+
   useEffect(() => {
-    if (typeof library !== 'object' || !canvas.current) return;
+    if (typeof library !== 'object' || !canvas.current || isPressed) return;
     applyTheme(library.Chart);
     if (chart.current) {
       chart.current.data = config.data;
       chart.current.options = config.options ?? {};
       chart.current.update();
     } else chart.current = new library.Chart(canvas.current, config);
-  }, [library, config]);
+  }, [library, config, isPressed]);
 
   if (library === 'failed')
     return <Failed error={new Error(textOf(pageText).pageOutdated)} onRetry={() => location.reload()} />;
   return (
     <div class="chart" style={{ height: heightPx }} role="img" aria-label={label}>
-      <canvas ref={canvas} />
+      <canvas ref={canvas} onPointerDown={onPointerDown} />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 
 let offsetMs = 0;
 
@@ -7,6 +7,9 @@ export const serverNow = (): number => Date.now() + offsetMs;
 
 /** The server's time, once a second, for components that show an age. */
 export const now = signal(serverNow());
+
+/** The same in steps of ten seconds, for what is costly to redraw or to ask for. */
+export const coarseNow = computed(() => Math.floor(now.value / 10_000) * 10_000);
 
 export function setServerTime(timestamp: number): void {
   offsetMs = timestamp - Date.now();

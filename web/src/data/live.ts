@@ -17,7 +17,8 @@ const NO_ROWS: readonly CheckpointRow[] = [];
 
 let socket: Socket<PushEvents, PushRequests> | undefined;
 let watchedJobId: string | null = null;
-let jobChanged = false;
+/** Set from a push until the next round of requests. */
+let unfetched: Pick<JobChange, 'described'> | undefined;
 
 const pushed = signal<{ jobId: string; rows: readonly CheckpointRow[] } | undefined>(undefined);
 const link = signal<'connecting' | 'live' | 'lost'>('connecting');
@@ -33,10 +34,10 @@ export const connection = computed(() =>
 export const pushedRows = (jobId: string): readonly CheckpointRow[] =>
   pushed.value?.jobId === jobId ? pushed.value.rows : NO_ROWS;
 
-function refresh(isAffected: (path: string) => boolean): void {
+function refresh(isAffected: (path: string, isLive: boolean) => boolean): void {
   void queryClient.invalidateQueries(
     {
-      predicate: (query) => query.meta?.live === true && isAffected(query.queryKey[0] as string),
+      predicate: (query) => isAffected(query.queryKey[0] as string, query.meta?.live === true),
       refetchType: document.hidden ? 'none' : 'active',
     },
     { cancelRefetch: false },
@@ -44,16 +45,17 @@ function refresh(isAffected: (path: string) => boolean): void {
 }
 
 function refreshChangedJob(): void {
-  if (!jobChanged || watchedJobId === null) return;
-  jobChanged = false;
+  if (!unfetched || watchedJobId === null) return;
   const root = `${jobPath(watchedJobId)}/`;
-  refresh((path) => `${path}/`.startsWith(root));
+  const descriptions = unfetched.described ? [`${root}runs`, `${root}incidents`] : [];
+  unfetched = undefined;
+  refresh((path, isLive) => (isLive && `${path}/`.startsWith(root)) || descriptions.includes(path));
 }
 
-function onJobChange({ jobId, checkpoints }: JobChange): void {
+function onJobChange({ jobId, checkpoints, described }: JobChange): void {
   if (jobId !== watchedJobId) return;
   pushed.value = { jobId, rows: joinRows(pushedRows(jobId), checkpoints).slice(0, PUSHED_ROWS_KEPT) };
-  jobChanged = true;
+  unfetched = { described: described || unfetched?.described === true };
 }
 
 const onHeartbeat: PushEvents['heartbeat'] = (beat) => {
@@ -100,7 +102,7 @@ export function useWatch(jobId: string): void {
       pushed.value = undefined;
       if (!socket?.connected) return;
       socket.emit('watch', id, () => {
-        jobChanged = true;
+        unfetched = { described: true };
       });
     };
     watch(jobId);

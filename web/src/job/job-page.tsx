@@ -1,35 +1,115 @@
-import type { JSX } from 'preact';
+import './job.css';
+import type { ComponentType, JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { JobView } from '../../../server/model/views.js';
-import { useWatch } from '../data/live.js';
+import { plainLine } from '../../../server/text/format.js';
+import { jobText } from '../../../server/text/page-job.js';
+import { loadChartLibrary } from '../charts/chart.js';
+import { ApiError } from '../data/client.js';
+import { pushedRows, useWatch } from '../data/live.js';
 import { useApi } from '../data/queries.js';
-import { jobPath } from '../paths.js';
+import { withPushedRows } from '../data/rows.js';
+import { jobPath, withParams } from '../paths.js';
+import { textOf } from '../preferences.js';
+import { NotFound } from '../shell/not-found.js';
 import { lazy } from '../ui/lazy.js';
 import { Loaded } from '../ui/states.js';
+import { Tabs } from '../ui/tabs.js';
+import { usePageTitle } from '../url-state.js';
+import { HistoryTab } from './history/history-tab.js';
+import { useHistoryQuery } from './history/use-history-page.js';
+import { JobHeader } from './job-header.js';
+import { LastGoodAge } from './last-good-age.js';
+import { OverviewTab } from './overview/overview-tab.js';
+import { useRange } from './range/use-range.js';
+import { usePlotData } from './series/use-plot.js';
+import { SummaryTab } from './summary-tab.js';
+
+const TABS = {
+  overview: OverviewTab,
+  history: HistoryTab,
+  summary: SummaryTab,
+  configuration: lazy(() => import('./configuration/configuration-tab.js')),
+  events: lazy(() => import('./events/events-tab.js')),
+  advice: lazy(() => import('../advice/advice-tab.js')),
+} satisfies Record<string, ComponentType<{ job: JobView }>>;
+type TabName = keyof typeof TABS;
+const TAB_NAMES = Object.keys(TABS) as TabName[];
 
 const CheckpointPage = lazy(() => import('../checkpoint/checkpoint-page.js'));
 const ComparePage = lazy(() => import('../checkpoint/compare-page.js'));
-const AdviceTab = lazy(() => import('../advice/advice-tab.js'));
 
-export function JobPage({
-  jobId,
-  view,
-  checkpointKey,
-}: {
-  jobId: string;
+interface Place {
   view?: string;
   checkpointKey?: string;
-}): JSX.Element {
-  useWatch(jobId);
+}
+
+function View({ job, view = 'overview', checkpointKey }: Place & { job: JobView }): JSX.Element {
+  if (view === 'checkpoints' && checkpointKey)
+    return <CheckpointPage key={checkpointKey} job={job} checkpointKey={checkpointKey} />;
+  if (view === 'compare') return <ComparePage job={job} />;
+  const name = TAB_NAMES.find((tab) => tab === view);
+  const Tab = name && TABS[name];
+  return Tab ? <Tab job={job} /> : <NotFound />;
+}
+
+/** Stays at the top of the window, so that the age of the last good checkpoint is always in view. */
+function TabBar({ job, view = 'overview' }: Place & { job: JobView }): JSX.Element {
+  const text = textOf(jobText);
+  const { params } = useRange();
+  const current = view === 'checkpoints' || view === 'compare' ? 'history' : view;
+  const tabs = TAB_NAMES.map((name) => ({
+    href: withParams(jobPath(job.id, name === 'overview' ? undefined : name), params),
+    label: text.tabs[name],
+    current: name === current,
+  }));
+  usePageTitle(`${plainLine(job.name, 80)} · ${tabs.find((tab) => tab.current)?.label ?? ''}`);
   return (
-    <Loaded query={useApi<JobView>(jobPath(jobId))}>
-      {(job) => (
-        <div class="stack">
-          <h1>{job.name}</h1>
-          {view === 'checkpoints' && checkpointKey && <CheckpointPage job={job} checkpointKey={checkpointKey} />}
-          {view === 'compare' && <ComparePage job={job} />}
-          {view === 'advice' && <AdviceTab job={job} />}
-        </div>
-      )}
-    </Loaded>
+    <div class="tab-bar">
+      <Tabs label={text.views} tabs={tabs} />
+      <p class="tab-bar-age">
+        <span class="muted">{text.lastGood}</span>{' '}
+        <strong>
+          <LastGoodAge job={job} />
+        </strong>
+      </p>
+    </div>
+  );
+}
+
+// These ask for a tab's data beside the job itself, so that neither waits for the other.
+
+function PreloadOverview({ jobId }: { jobId: string }): null {
+  usePlotData(jobId);
+  // A failure is reported by the chart that needs the library.
+  useEffect(() => void loadChartLibrary().catch(() => undefined), []);
+  return null;
+}
+
+function PreloadHistory({ jobId }: { jobId: string }): null {
+  useHistoryQuery(jobId);
+  return null;
+}
+
+export function JobPage({ jobId, ...place }: Place & { jobId: string }): JSX.Element {
+  useWatch(jobId);
+  const query = useApi<JobView>(jobPath(jobId));
+  if (query.error instanceof ApiError && query.error.status === 404) return <NotFound title={query.error.message} />;
+  const draw = (fetched: JobView): JSX.Element => {
+    const job = withPushedRows(fetched, pushedRows(jobId));
+    return (
+      <div class="stack">
+        <JobHeader job={job} />
+        <TabBar job={job} {...place} />
+        <View job={job} {...place} />
+      </div>
+    );
+  };
+  return (
+    <>
+      <Loaded query={query}>{draw}</Loaded>
+      {query.isPending && place.view === undefined && <PreloadOverview jobId={jobId} />}
+      {query.isPending && place.view === 'history' && <PreloadHistory jobId={jobId} />}
+    </>
   );
 }

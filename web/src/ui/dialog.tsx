@@ -8,7 +8,7 @@ import { ActionError } from './states.js';
 interface DialogProps {
   title: string;
   confirmLabel: string;
-  action: { isPending: boolean; error: Error | null };
+  action?: { isPending: boolean; error: Error | null };
   onConfirm: () => void;
   onClose: () => void;
   children: ComponentChildren;
@@ -28,10 +28,10 @@ export function Dialog({ title, confirmLabel, action, onConfirm, onClose, childr
       <form class="stack" onSubmit={onSubmit}>
         <h2 id={titleId}>{title}</h2>
         {children}
-        <ActionError error={action.error} />
+        <ActionError error={action?.error ?? null} />
         <div class="row dialog-actions">
           <Button onClick={() => dialog.current?.close()}>{textOf(pageText).goBack}</Button>
-          <Button type="submit" variant="primary" disabled={action.isPending}>
+          <Button type="submit" variant="primary" disabled={action?.isPending}>
             {confirmLabel}
           </Button>
         </div>

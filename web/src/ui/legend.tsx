@@ -4,7 +4,7 @@ export interface LegendEntry {
   label: string;
   /** A design token without its dashes, such as `phase-sync`. */
   token: string;
-  shape?: 'line' | 'tick' | 'faint';
+  shape?: 'line' | 'tick' | 'faint' | 'cross' | 'hatched';
 }
 
 export const Legend = ({ entries }: { entries: (LegendEntry | false)[] }): JSX.Element => (

@@ -1,0 +1,16 @@
+import type { JSX } from 'preact';
+import { Link } from 'wouter-preact';
+import { type CheckpointIdentity, checkpointKey } from '../../../server/model/checkpoint-key.js';
+import { overviewText } from '../../../server/text/page-overview.js';
+import { checkpointPath } from '../paths.js';
+import { textOf } from '../preferences.js';
+
+export const CheckpointLink = ({ jobId, row }: { jobId: string; row: CheckpointIdentity }): JSX.Element => (
+  <Link
+    href={checkpointPath(jobId, checkpointKey(row))}
+    class="checkpoint-link"
+    aria-label={textOf(overviewText).checkpoint(row.id)}
+  >
+    {row.id}
+  </Link>
+);

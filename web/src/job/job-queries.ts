@@ -1,0 +1,31 @@
+import { useMemo } from 'preact/hooks';
+import type { IncidentRow } from '../../../server/model/incident.js';
+import type { Run } from '../../../server/model/job.js';
+import type { CheckpointPage, CheckpointQuery, Summary, TimeRange } from '../../../server/model/queries.js';
+import { type Query, useApi } from '../data/queries.js';
+import { jobPath } from '../paths.js';
+
+export const useCheckpoints = (jobId: string, query: CheckpointQuery): Query<CheckpointPage> =>
+  useApi(jobPath(jobId, 'checkpoints'), query);
+
+export const useSummary = (jobId: string, range: TimeRange): Query<Summary> => useApi(jobPath(jobId, 'summary'), range);
+
+// These two are asked for again only when a push says that they have changed.
+
+export const useIncidents = (jobId: string, range: TimeRange): Query<{ incidents: IncidentRow[] }> =>
+  useApi(jobPath(jobId, 'incidents'), range, { live: false });
+
+export const useRuns = (jobId: string, range: TimeRange): Query<{ runs: Run[] }> =>
+  useApi(jobPath(jobId, 'runs'), range, { live: false });
+
+/** What is marked among a job's checkpoints, each newest first. */
+export interface Backdrop {
+  runs: Run[];
+  incidents: IncidentRow[];
+}
+
+export function useBackdrop(jobId: string, range: TimeRange): Backdrop {
+  const runs = useRuns(jobId, range).data?.runs;
+  const incidents = useIncidents(jobId, range).data?.incidents;
+  return useMemo(() => ({ runs: runs ?? [], incidents: incidents ?? [] }), [runs, incidents]);
+}

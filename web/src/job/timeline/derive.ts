@@ -1,0 +1,135 @@
+import type { CheckpointRow } from '../../../../server/model/checkpoint.js';
+import type { Settings } from '../../../../server/model/settings.js';
+import { isSavepoint } from '../../../../server/model/vocabulary.js';
+
+// What the settings did, worked out from trigger times alone, so that it serves every source.
+
+export type BarKind = 'completed' | 'failed' | 'superseded' | 'running' | 'savepoint' | 'unknown';
+
+export interface Bar {
+  row: CheckpointRow;
+  kind: BarKind;
+  from: number;
+  to: number;
+  /** 0 unless it began while another was still going. */
+  lane: number;
+}
+
+/** From when a trigger was due to when it came. */
+export interface Delay {
+  from: number;
+  to: number;
+  /** The minimum pause had not run out, every slot was taken, or the settings do not explain it (a restart, say). */
+  reason: 'pause' | 'busy' | 'other';
+  /** Ticks after the due one that also passed with no trigger. */
+  skippedAt: number[];
+  skipped: number;
+}
+
+export interface Timeline {
+  bars: Bar[];
+  pauses: { from: number; to: number }[];
+  delays: Delay[];
+  /** Checkpoints that began while another was still going. */
+  overlaps: number;
+  /** The mean time between the newest run's triggers, where that is clearly not its interval. */
+  effectiveIntervalMs?: number;
+}
+
+const MOST_SKIPS_DRAWN = 40;
+const FEWEST_STEPS_FOR_A_PACE = 3;
+const CLEARLY_DIFFERENT = 0.1;
+
+/** Timers are never exact, so a trigger this close to its tick is on time. */
+const slackMs = (intervalMs: number): number => Math.min(Math.max(intervalMs * 0.05, 25), 1000);
+
+function kindOf(row: CheckpointRow): BarKind {
+  if (row.status === 'IN_PROGRESS') return row.outcomeUnknown ? 'unknown' : 'running';
+  if (row.status === 'COMPLETED') return isSavepoint(row.type) ? 'savepoint' : 'completed';
+  return row.failure?.reason.endsWith('_SUBSUMED') ? 'superseded' : 'failed';
+}
+
+function barsOf(rows: readonly CheckpointRow[], now: number): Bar[] {
+  const laneEnds: number[] = [];
+  return rows.map((row) => {
+    const kind = kindOf(row);
+    const from = row.triggerTimestamp;
+    const to = kind === 'running' ? Math.max(now, from) : from + (row.endToEndDuration ?? 0);
+    // A log's durations are rounded and include writing the metadata, so they can run a little past the next trigger.
+    const free = laneEnds.findIndex((end) => end <= from + (row.origin === 'log' ? 25 : 0));
+    const lane = free === -1 ? laneEnds.length : free;
+    laneEnds[lane] = to;
+    return { row, kind, from, to, lane };
+  });
+}
+
+/** Each periodic checkpoint with the one before it, where no id between them is missing. */
+function stepsOf(bars: readonly Bar[]): [before: Bar, bar: Bar][] {
+  const steps: [Bar, Bar][] = [];
+  let before: Bar | undefined;
+  for (const [index, bar] of bars.entries()) {
+    const last = bars[index - 1]?.row;
+    if (last?.runId !== bar.row.runId || last.id + 1 !== bar.row.id) before = undefined;
+    if (isSavepoint(bar.row.type)) continue;
+    if (before) steps.push([before, bar]);
+    before = bar;
+  }
+  return steps;
+}
+
+function delayOf([before, bar]: [Bar, Bar], bars: readonly Bar[], settings: Settings): Delay | undefined {
+  const { intervalMs, minPauseMs = 0, maxConcurrent = 1 } = settings;
+  if (!intervalMs || settings.enabled === false) return undefined;
+  const due = before.from + intervalMs;
+  const slack = slackMs(intervalMs);
+  if (bar.from - due <= slack) return undefined;
+  const earlier = bars.filter((other) => other.from < bar.from && other.row.runId === bar.row.runId);
+  const lastCompletion = Math.max(
+    ...earlier.map(({ row, to }) => (row.status === 'COMPLETED' && to <= bar.from ? to : -Infinity)),
+  );
+  // With a pause above the interval, Flink's timer ticks once a pause.
+  const pauseEnd = Math.max(lastCompletion + minPauseMs, before.from + minPauseMs);
+  const isPaused = minPauseMs > 0 && bar.from <= pauseEnd + slack;
+  const isBusy = earlier.filter((other) => other.to >= bar.from - slack).length >= maxConcurrent;
+  const skipped = Math.max(Math.ceil((bar.from - slack - due) / intervalMs) - 1, 0);
+  const skippedAt = Array.from(
+    { length: Math.min(skipped, MOST_SKIPS_DRAWN) },
+    (_, index) => due + (index + 1) * intervalMs,
+  );
+  return { from: due, to: bar.from, reason: isPaused ? 'pause' : isBusy ? 'busy' : 'other', skipped, skippedAt };
+}
+
+function effectiveInterval(steps: [Bar, Bar][], delays: Delay[], intervalMs: number | undefined): number | undefined {
+  // One long stop, as for a restart, says nothing about the pace.
+  const stops = new Set(
+    delays.filter((delay) => delay.reason === 'other' && delay.skipped > 0).map((delay) => delay.to),
+  );
+  const paced = steps.filter(([, bar]) => !stops.has(bar.from));
+  if (paced.length < FEWEST_STEPS_FOR_A_PACE) return undefined;
+  const meanMs = paced.reduce((sum, [before, bar]) => sum + bar.from - before.from, 0) / paced.length;
+  return intervalMs && Math.abs(meanMs - intervalMs) <= intervalMs * CLEARLY_DIFFERENT ? undefined : meanMs;
+}
+
+export function deriveTimeline(
+  rows: readonly CheckpointRow[],
+  settingsOf: (runId: number) => Settings,
+  now: number,
+): Timeline {
+  const bars = barsOf(
+    rows.toSorted((a, b) => a.triggerTimestamp - b.triggerTimestamp || a.id - b.id),
+    now,
+  );
+  const steps = stepsOf(bars);
+  const delays = steps.flatMap((step) => delayOf(step, bars, settingsOf(step[1].row.runId)) ?? []);
+  const pauses = bars.flatMap(({ row, to }) => {
+    const { minPauseMs } = settingsOf(row.runId);
+    return row.status === 'COMPLETED' && minPauseMs ? [{ from: to, to: to + minPauseMs }] : [];
+  });
+  const overlaps = bars.filter(
+    (bar, index) => bar.lane > 0 || bars.slice(0, index).some((other) => other.lane > 0 && other.to > bar.from),
+  ).length;
+  const newestRunId = bars.at(-1)?.row.runId;
+  const newestSteps = steps.filter(([, bar]) => bar.row.runId === newestRunId);
+  const intervalMs = newestRunId === undefined ? undefined : settingsOf(newestRunId).intervalMs;
+  return { bars, pauses, delays, overlaps, effectiveIntervalMs: effectiveInterval(newestSteps, delays, intervalMs) };
+}

@@ -34,12 +34,15 @@ CREATE TABLE checkpoints (
   alignment INTEGER,
   sync INTEGER,
   async INTEGER,
+  -- What pages are sorted by. They are stored, because SQLite would visit the table for each entry of an expression's index.
+  sort_duration INTEGER AS (ifnull(duration, -1)) STORED,
+  sort_size INTEGER AS (coalesce(checkpointed_size, state_size, -1)) STORED,
   PRIMARY KEY (job, triggered_at, id)
 ) WITHOUT ROWID;
 
 CREATE INDEX checkpoints_by_kind ON checkpoints (job, kind);
-CREATE INDEX checkpoints_by_duration ON checkpoints (job, kind, shelf, ifnull(duration, -1));
-CREATE INDEX checkpoints_by_size ON checkpoints (job, kind, shelf, coalesce(checkpointed_size, state_size, -1));
+CREATE INDEX checkpoints_by_duration ON checkpoints (job, kind, shelf, sort_duration);
+CREATE INDEX checkpoints_by_size ON checkpoints (job, kind, shelf, sort_size);
 
 -- A shelf is a few thousand rows of one job and kind that arrived together. Sorting each shelf apart keeps
 -- inserts local, and lets a sorted page of a time range pass over the shelves outside it.

@@ -5,67 +5,62 @@ import { type KindTest, kindsHeld } from './kinds.js';
 export type Place = [value: number, triggeredAt: number, id: number];
 
 export interface Ranking {
-  by: keyof typeof SORTS;
+  by: 'duration' | 'size';
   test: KindTest;
   span: Span;
   after: Place | undefined;
   limit: number;
 }
 
-// The values must be spelt as in the indexes.
-const SORTS = {
-  duration: { index: 'checkpoints_by_duration', value: 'ifnull(duration, -1)' },
-  size: { index: 'checkpoints_by_size', value: 'coalesce(checkpointed_size, state_size, -1)' },
-};
+/** `head` is its largest value past the cursor. */
+type Shelf = [head: number, latest: number, kind: number, shelf: number];
+
 const TOP: Place = [Number.MAX_VALUE, 0, 0];
+const NO_FLOOR = -Number.MAX_VALUE;
 
 const falling = (a: Place, b: Place): number => b[0] - a[0] || b[1] - a[1] || b[2] - a[2];
 
-/**
- * Merges the sorted shelves. Each first gives only its largest value, so that a shelf is read only while it can still
- * reach the page. Ties go to the newer row.
- */
-export function largestFirst(store: Store, job: number, { by, test, span, after = TOP, limit }: Ranking): Place[] {
-  const { index, value } = SORTS[by];
-  const rows = `FROM checkpoints AS c INDEXED BY ${index} WHERE c.job = @job AND c.kind = @kind`;
-  const order = `ORDER BY ${value} DESC, triggered_at DESC, id DESC LIMIT +@limit`;
-  const [ceiling, time, id] = after;
-  const shared = { job, ...span, ceiling, time, id, limit };
-  const heads = kindsHeld(store, job, test).flatMap((kind) =>
-    store.tuples<[head: number | null, latest: number, kind: number, shelf: number]>(
-      `SELECT (SELECT ${value} ${rows} AND c.shelf = s.shelf AND ${value} <= @ceiling ORDER BY ${value} DESC LIMIT 1),
-         latest, kind, shelf
-       FROM shelves AS s WHERE job = @job AND kind = @kind AND earliest <= @to AND latest >= @from`,
-      { ...shared, kind },
-    ),
-  );
+const rowsOfKind = (by: Ranking['by']): string =>
+  `FROM checkpoints AS c INDEXED BY checkpoints_by_${by} WHERE c.job = @job AND c.kind = @kind`;
+
+/** Merges the sorted shelves, reading each only while it can still reach the page. Ties go to the newer row. */
+export function largestFirst(store: Store, job: number, ranking: Ranking): Place[] {
   let best: Place[] = [];
-  for (const [head, latest, kind, shelf] of heads
-    .filter(([head]) => head !== null)
-    .sort((a, b) => b[0]! - a[0]! || b[1] - a[1])) {
-    const last = best[limit - 1];
-    if (last && (head! < last[0] || (head === last[0] && latest < last[1]))) break;
-    const select = `SELECT ${value}, triggered_at, id ${rows} AND shelf = @shelf`;
-    const parameters = {
-      ...shared,
-      kind,
-      shelf,
-      floor: last?.[0] ?? -Number.MAX_VALUE,
-      tiedTo: Math.min(span.to, time),
-    };
-    const tied = store.tuples<Place>(
-      `${select} AND ${value} = @ceiling AND triggered_at BETWEEN @from AND @tiedTo AND (+triggered_at, id) < (@time, @id)
-       ORDER BY triggered_at DESC, id DESC LIMIT +@limit`,
-      parameters,
-    );
-    const smaller =
-      tied.length === limit
-        ? []
-        : store.tuples<Place>(
-            `${select} AND ${value} < @ceiling AND ${value} >= @floor AND triggered_at BETWEEN @from AND @to ${order}`,
-            parameters,
-          );
-    best = best.concat(tied, smaller).sort(falling).slice(0, limit);
+  for (const shelf of shelvesByHead(store, job, ranking)) {
+    const [head, latest] = shelf;
+    const last = best[ranking.limit - 1];
+    if (last && (head < last[0] || (head === last[0] && latest < last[1]))) break;
+    const found = readShelf(store, job, ranking, shelf, last?.[0] ?? NO_FLOOR);
+    best = best.concat(found).sort(falling).slice(0, ranking.limit);
   }
   return best;
+}
+
+function shelvesByHead(store: Store, job: number, { by, test, span, after = TOP }: Ranking): Shelf[] {
+  const largest = (comparison: string): string =>
+    `(SELECT max(sort_${by}) ${rowsOfKind(by)} AND c.shelf = s.shelf AND sort_${by} ${comparison} @ceiling)`;
+  // A shelf that is newer than the cursor has already given its rows that tie with it.
+  const sql = `SELECT iif(earliest > @time, ${largest('<')}, ${largest('<=')}), latest, kind, shelf FROM shelves AS s
+               WHERE job = @job AND kind = @kind AND earliest <= @to AND latest >= @from`;
+  const [ceiling, time] = after;
+  return kindsHeld(store, job, test)
+    .flatMap((kind) => store.tuples<Shelf>(sql, { job, kind, ceiling, time, ...span }))
+    .filter(([head]) => head !== null)
+    .sort((a, b) => b[0] - a[0] || b[1] - a[1]);
+}
+
+/** The rows that tie with the cursor are sought apart, since there may be thousands to pass over. */
+function readShelf(store: Store, job: number, ranking: Ranking, [head, , kind, shelf]: Shelf, floor: number): Place[] {
+  const { by, span, after = TOP, limit } = ranking;
+  const [ceiling, time, id] = after;
+  const read = (condition: string, to: number): Place[] =>
+    store.tuples(
+      `SELECT sort_${by}, triggered_at, id ${rowsOfKind(by)} AND shelf = @shelf AND triggered_at BETWEEN @from AND @to
+       AND ${condition} ORDER BY sort_${by} DESC, triggered_at DESC, id DESC LIMIT +@limit`,
+      { job, kind, shelf, from: span.from, to, ceiling, floor, time, id, limit },
+    );
+  const tied =
+    head < ceiling ? [] : read(`sort_${by} = @ceiling AND (+triggered_at, id) < (@time, @id)`, Math.min(span.to, time));
+  if (tied.length === limit || floor === ceiling) return tied;
+  return tied.concat(read(`sort_${by} < @ceiling AND sort_${by} >= @floor`, span.to));
 }

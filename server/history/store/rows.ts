@@ -3,7 +3,7 @@ import type { Store } from './store.js';
 
 type Figure = number | null;
 
-/** A row of the checkpoints table, as `SELECT *` gives it. */
+/** A row of the checkpoints table, as it is inserted. `SELECT *` adds the two generated columns. */
 export type StoredRow = [
   job: number,
   triggeredAt: number,
@@ -33,6 +33,8 @@ export type StoredRow = [
   sync: Figure,
   async: Figure,
 ];
+export const INSERTED_COLUMNS: StoredRow['length'] = 27;
+export const JOB = 0;
 export const TRIGGERED_AT = 1;
 export const ID = 2;
 export const RUN = 3;

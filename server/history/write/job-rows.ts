@@ -1,9 +1,9 @@
 import { refreshBlocks } from '../rollup/refresh.js';
-import { ID, KIND, SHELF, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
+import { ID, INSERTED_COLUMNS, KIND, SHELF, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
 import type { Store } from '../store/store.js';
 import { Shelves } from './shelves.js';
 
-const VALUES = `VALUES (${new Array(27).fill('?').join()})`;
+const VALUES = `VALUES (${new Array(INSERTED_COLUMNS).fill('?').join()})`;
 const INSERT = `INSERT INTO checkpoints ${VALUES}`;
 const REPLACE = `REPLACE INTO checkpoints ${VALUES}`;
 const BY_KEY = 'WHERE job = ? AND triggered_at = ? AND id = ?';

@@ -1,7 +1,7 @@
 import { KIND, SHELF, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
 import type { Store } from '../store/store.js';
 
-const ROWS_PER_SHELF = 16_384;
+const ROWS_PER_SHELF = 8192;
 
 interface OpenShelf {
   shelf: number;

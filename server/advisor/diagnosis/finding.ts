@@ -70,7 +70,7 @@ export interface Figures {
   'storage-limit': { failed: number; limitBytes: number; subtaskBytes?: number; reachedInMs?: number };
   'restart-loop': { restarts: number; overMs: number; error?: string; fromCheckpoints: boolean };
   'transaction-expiry': { error: string };
-  'job-failed': { error?: string };
+  'job-failed': { error?: string; fromCheckpoints: boolean };
   'interval-too-short': {
     verdict: 'wrong' | 'marginal';
     durationMs: number;

@@ -4,8 +4,9 @@ import { MINUTE_MS, SECOND_MS } from '../../model/duration.js';
 import type { Evidence } from '../../model/evidence.js';
 import { median } from '../../model/statistics.js';
 import { isSavepoint } from '../../model/vocabulary.js';
-import { type Graph, graphOf } from '../inspect/graph.js';
-import type { Pace } from './finding.js';
+import { effectiveIntervalMs } from '../../policy/trigger.js';
+import { type Graph, graphOf, highest } from '../inspect/graph.js';
+import type { OperatorRef, Pace } from './finding.js';
 
 /** Most of this many checkpoints must show a fault: it is named by the third, and gone by the third after its cure. */
 export const WINDOW = 5;
@@ -44,7 +45,8 @@ export function recentOf(evidence: Evidence): Recent {
   const { settings, operators } = evidence.run;
   const rows = evidence.checkpoints.filter(({ type }) => !isSavepoint(type));
   const finished = rows.filter(({ status }) => status !== 'IN_PROGRESS');
-  const intervalMs = settings.intervalMs && Math.max(settings.intervalMs, settings.minPauseMs ?? 0);
+  const { intervalMs: setMs, minPauseMs = 0 } = settings;
+  const intervalMs = setMs === undefined ? undefined : effectiveIntervalMs({ intervalMs: setMs, minPauseMs });
   const spacingMs = intervalMs || observedIntervalMs(rows) || Infinity;
   const now = newestMoment(evidence);
   const ended = withoutFullUploads(finished.flatMap(timedOf), evidence);
@@ -57,7 +59,7 @@ export function recentOf(evidence: Evidence): Recent {
     completed: finished.filter(({ status }) => status === 'COMPLETED'),
     allTimed,
     timed: allTimed.slice(-WINDOW),
-    intervalMs: intervalMs || undefined,
+    intervalMs,
     budgetMs: Math.min(spacingMs, Math.max(LONGEST_BUDGET_MS, settings.timeoutMs ?? 0)),
   };
 }
@@ -65,6 +67,13 @@ export function recentOf(evidence: Evidence): Recent {
 export const hasExpired = (row: CheckpointRow): boolean => row.failure?.reason === 'CHECKPOINT_EXPIRED';
 export const endOf = (row: CheckpointRow): number => row.triggerTimestamp + (row.endToEndDuration ?? 0);
 export const keysOf = (timed: readonly Timed[]): string[] => timed.map(({ row }) => checkpointKey(row));
+
+export const operatorOf = ({ graph }: Recent, id: string): OperatorRef => ({ id, name: graph.nameOf(id) });
+
+/** The value that occurs most often; the first of equals. */
+export function commonest<Value>(values: readonly Value[]): Value | undefined {
+  return highest(values, (value) => values.filter((other) => other === value).length);
+}
 
 export function paceOf({ intervalMs }: Recent, timed: readonly Timed[]): Pace {
   const whole = timed.filter((one) => one.whole);

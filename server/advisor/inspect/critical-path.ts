@@ -3,7 +3,8 @@ import { type Graph, highest, type Input } from './graph.js';
 import { hasPhases, phaseTimes } from './phases.js';
 
 /** What a checkpoint can wait for at one subtask. `queue` is the barrier's wait behind records, or a source's delay. */
-export type Wait = 'queue' | 'sync' | 'upload' | 'other';
+export const WAITS = ['upload', 'sync', 'queue', 'other'] as const;
+export type Wait = (typeof WAITS)[number];
 
 /** A subtask on the critical path, and the time that it added. The waits of a path add up to its duration. */
 export interface Hop {

@@ -1,11 +1,10 @@
 import type { Language } from '../../text/catalogue.js';
 import { formatDuration, plainLine } from '../../text/format.js';
 import { inspectionText } from '../../text/inspection.js';
-import { holderOf, totalWaitMs, type Wait } from './critical-path.js';
+import { holderOf, totalWaitMs, WAITS } from './critical-path.js';
 import { highest } from './graph.js';
 import type { Inspection } from './inspect.js';
 
-const WAITS: Wait[] = ['upload', 'sync', 'queue', 'other'];
 const NAME_LENGTH = 80;
 
 /** One sentence on where a checkpoint's time went, or on whom it was waiting for. */

@@ -1,0 +1,48 @@
+import { MINUTE_MS } from '../../model/duration.js';
+import { median } from '../../model/statistics.js';
+import { failedUnseen } from './failures.js';
+import type { Doubt, Finding } from './finding.js';
+import { keysOf, type Recent } from './recent.js';
+
+/** Triggers fail while a job's tasks are being scheduled, which may take this long. */
+const START_UP_MS = 2 * MINUTE_MS;
+const ENOUGH_CHECKPOINTS = 3;
+
+/** Only settings that say so count: a config file with no interval leaves it to the job's code. */
+export function checkpointingOff({ evidence, completed }: Recent): Finding[] {
+  if (evidence.run.settings.enabled !== false) return [];
+  // A job that has finished needed none, and one that has some is checkpointed by hand.
+  const severity = evidence.run.state === 'FINISHED' ? 'info' : completed.length > 0 ? 'warning' : 'critical';
+  return [{ cause: 'checkpointing-off', severity, figures: {}, checkpoints: [] }];
+}
+
+/** Triggers that fail before they get an id leave no row: only a log line, or a counter that rises. */
+export function tasksNotRunning(recent: Recent): Finding[] {
+  const { run, incidents, checkpoints } = recent.evidence;
+  const since = checkpoints.at(-1)?.triggerTimestamp ?? -Infinity;
+  const failures = incidents
+    .filter((incident) => incident.kind === 'trigger-failure')
+    .filter(({ reason, timestamp }) => reason !== 'IO_EXCEPTION' && timestamp > since);
+  const message = failures.at(-1)?.message;
+  const failedTriggers = checkpoints.length === 0 ? Math.max(failures.length, failedUnseen(recent)) : failures.length;
+  const lasting = recent.now - (failures[0]?.timestamp ?? run.startedAt) > START_UP_MS && failedTriggers > 1;
+  if (run.state === 'FINISHED' || !(lasting || message?.includes('FINISHED'))) return [];
+  const doubt = message === undefined ? 'no-exception' : undefined;
+  const severity = lasting ? 'critical' : 'warning';
+  return [{ cause: 'tasks-not-running', severity, doubt, figures: { failedTriggers, message }, checkpoints: [] }];
+}
+
+/** Finding nothing means little where there was little to look at. */
+export function tooLittleData(recent: Recent): Finding[] {
+  const doubt = whatIsMissing(recent);
+  if (!doubt) return [];
+  const durationMs = median(recent.timed.flatMap((one) => (one.whole ? one.durationMs : [])));
+  const figures = { finished: recent.finished.length, durationMs, failedUnseen: failedUnseen(recent) };
+  return [{ cause: 'too-little-data', severity: 'info', doubt, figures, checkpoints: keysOf(recent.timed) }];
+}
+
+function whatIsMissing({ finished, intervalMs }: Recent): Doubt | undefined {
+  if (finished.length === 0) return 'no-checkpoints';
+  if (intervalMs === undefined) return 'no-settings';
+  return finished.length < ENOUGH_CHECKPOINTS ? 'few-checkpoints' : undefined;
+}

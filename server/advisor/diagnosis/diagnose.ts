@@ -1,0 +1,33 @@
+import type { Evidence } from '../../model/evidence.js';
+import { checkpointingOff, tasksNotRunning, tooLittleData } from './coverage.js';
+import { failureFindings } from './failures.js';
+import type { Finding } from './finding.js';
+import { growthFindings } from './growth.js';
+import { intervalTooShort, slowCleanup } from './pacing.js';
+import { isLeftOver, rootCausesFirst } from './rank.js';
+import { recentOf } from './recent.js';
+import { restartFindings } from './restarts.js';
+import { slowness } from './slowness.js';
+import { timeoutFindings } from './timeout.js';
+
+/** What is wrong with a run's checkpoints now: the gravest root cause first, each followed by its symptoms. */
+export function diagnose(evidence: Evidence): Finding[] {
+  const recent = recentOf(evidence);
+  const off = checkpointingOff(recent);
+  if (off.length > 0) return rootCausesFirst([...off, ...restartFindings(recent)]);
+  const slow = slowness(recent);
+  const hasCause = slow.some(({ severity }) => severity !== 'info');
+  // Between roots that are equally grave, this order decides.
+  const findings = rootCausesFirst([
+    ...failureFindings(recent),
+    ...restartFindings(recent),
+    ...(hasCause ? slow : []),
+    ...timeoutFindings(recent, hasCause),
+    ...tasksNotRunning(recent),
+    ...growthFindings(recent),
+    ...intervalTooShort(recent),
+    ...slowCleanup(recent),
+    ...(hasCause ? [] : slow),
+  ]).filter((finding) => !isLeftOver(finding));
+  return findings.some(({ severity }) => severity !== 'info') ? findings : [...findings, ...tooLittleData(recent)];
+}

@@ -1,0 +1,78 @@
+import { SEVERITIES } from '../../model/vocabulary.js';
+import type { Cause, Finding } from './finding.js';
+
+const SLOWNESS: Cause[] = [
+  'stuck-task',
+  'backpressure',
+  'skew',
+  'slow-subtask',
+  'slow-source',
+  'slow-sync-phase',
+  'slow-storage',
+  'large-state',
+  'timer-storm',
+  'slow-checkpoints',
+];
+const FAILING: Cause[] = [
+  'storage-limit',
+  'storage-errors',
+  'checkpoints-declined',
+  'timeout-too-short',
+  'checkpoints-expiring',
+];
+/** State explains a duration only once it has grown by this much. */
+const GROWN = 1.5;
+
+/** The causes that can account for a finding. */
+function explanationsOf(finding: Finding): Cause[] {
+  switch (finding.cause) {
+    case 'large-state':
+      return ['union-state', 'state-growth'];
+    case 'interval-too-short':
+    case 'timeout-too-short':
+      return [...SLOWNESS, 'union-state', 'state-growth'];
+    case 'checkpoints-expiring':
+      return SLOWNESS;
+    case 'restart-loop':
+      return finding.figures.fromCheckpoints ? FAILING : ['transaction-expiry'];
+    case 'job-failed':
+      return finding.figures.fromCheckpoints ? FAILING : ['transaction-expiry', 'restart-loop'];
+    case 'tasks-not-running':
+    case 'slow-cleanup':
+      return ['restart-loop'];
+    case 'state-growth':
+      return ['storage-limit'];
+    default:
+      return [];
+  }
+}
+
+/** Backpressure that checkpoints do not feel explains nothing, and nor does state that has grown a little. */
+function canExplain(finding: Finding): boolean {
+  if (finding.cause === 'state-growth') return finding.figures.toBytes >= GROWN * finding.figures.fromBytes;
+  return finding.severity !== 'info';
+}
+
+function rootOf(finding: Finding, findings: readonly Finding[]): Finding {
+  const causes = explanationsOf(finding);
+  const explanation = findings.find((other) => causes.includes(other.cause) && canExplain(other));
+  return explanation ? rootOf(explanation, findings) : finding;
+}
+
+const gravity = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
+
+/** Each root cause, then its symptoms. A root is as grave as its gravest symptom; equals keep their order. */
+export function rootCausesFirst(findings: readonly Finding[]): Finding[] {
+  const families = findings
+    .filter((finding) => rootOf(finding, findings) === finding)
+    .map((root): Finding[] => {
+      const family = findings.filter((one) => rootOf(one, findings) === root).sort((a, b) => gravity(a) - gravity(b));
+      const symptoms = family.filter((one) => one !== root).map((one) => ({ ...one, symptomOf: root.cause }));
+      return [{ ...root, severity: family[0]!.severity }, ...symptoms];
+    });
+  return families.sort(([one], [other]) => gravity(one!) - gravity(other!)).flat();
+}
+
+/** Restarts that failed checkpoints caused are over as soon as those failures are. */
+export const isLeftOver = (finding: Finding): boolean =>
+  finding.cause === 'restart-loop' && finding.figures.fromCheckpoints && finding.symptomOf === undefined;

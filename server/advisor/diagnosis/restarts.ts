@@ -1,0 +1,80 @@
+import { checkpointKey } from '../../model/checkpoint-key.js';
+import { MINUTE_MS } from '../../model/duration.js';
+import { type Exception, exceptionsOf, isFromCheckpoints, rootErrorOf, taskOf } from './exceptions.js';
+import type { Finding } from './finding.js';
+import { operatorOf, type Recent, WINDOW } from './recent.js';
+
+/** Restarts further apart than this, and than `LOOP_INTERVALS` intervals, are separate accidents. */
+const LOOP_GAP_MS = 30 * MINUTE_MS;
+const LOOP_INTERVALS = 10;
+/** A loop is over once the job has run this many times longer than it lately did between restarts. */
+const OVER_AFTER_GAPS = 2.5;
+const TRANSACTION_ERRORS = /ProducerFencedException|InvalidProducerEpochException|InvalidPidMappingException/;
+
+/** When the job went down. A restore stands in where exceptions are not known; the first may be the deployment's own. */
+function restartTimes({ evidence, finished }: Recent): number[] {
+  const restores = evidence.incidents.filter(({ kind }) => kind === 'restore').map(({ timestamp }) => timestamp);
+  const exceptions = exceptionsOf(evidence).map(({ timestamp }) => timestamp);
+  if (exceptions.length === 0) return restores.filter((time) => time > (finished[0]?.triggerTimestamp ?? Infinity));
+  // One lost TaskManager fails many tasks at once.
+  return exceptions.filter((time, place) => place === 0 || time - exceptions[place - 1]! > 500);
+}
+
+/** The newest restarts that follow one another closely, unless the job has outlived them. */
+function liveRestarts(recent: Recent): number[] {
+  const times = restartTimes(recent);
+  const apartMs = Math.max(LOOP_GAP_MS, LOOP_INTERVALS * (recent.intervalMs ?? 0));
+  const streak = times.slice(times.findLastIndex((time, place) => place === 0 || time - times[place - 1]! > apartMs));
+  const last = streak.at(-1);
+  if (last === undefined) return [];
+  const completedSince = recent.completed.filter(({ triggerTimestamp }) => triggerTimestamp > last).length;
+  if (streak.length === 1) return completedSince < WINDOW ? streak : [];
+  const gaps = streak.slice(1).map((time, place) => time - streak[place]!);
+  const quiet = recent.now - last > OVER_AFTER_GAPS * Math.max(...gaps.slice(-3));
+  return quiet && (completedSince >= 3 || recent.now - last > apartMs) ? [] : streak;
+}
+
+export function restartFindings(recent: Recent): Finding[] {
+  const times = liveRestarts(recent);
+  const failed = recent.evidence.run.state === 'FAILED';
+  const exception = exceptionsOf(recent.evidence).at(-1);
+  const error = exception && rootErrorOf(exception);
+  const findings: Finding[] = [];
+  if (times.length > (failed ? 1 : 0)) findings.push(restartLoop(recent, times, exception));
+  if ((failed || times.length > 0) && exception && TRANSACTION_ERRORS.test(exception.stackTrace)) {
+    const common = { severity: 'critical', doubt: 'expiry-or-prefix', ...whoThrew(recent, exception) } as const;
+    findings.push({ ...common, cause: 'transaction-expiry', figures: { error: error! }, checkpoints: [] });
+  }
+  if (failed) {
+    const checkpoints = recent.completed.slice(-1).map(checkpointKey);
+    const doubt = exception ? undefined : 'no-exception';
+    const figures = { error, fromCheckpoints: exception !== undefined && isFromCheckpoints(exception) };
+    findings.push({ cause: 'job-failed', severity: 'critical', doubt, figures, checkpoints });
+  }
+  return findings;
+}
+
+function restartLoop(recent: Recent, times: number[], exception: Exception | undefined): Finding {
+  const casualties = recent.finished.filter((row) => row.failure && (row.failure.timestamp ?? 0) >= times[0]!);
+  return {
+    cause: 'restart-loop',
+    severity: times.length === 1 ? 'info' : times.length === 2 ? 'warning' : 'critical',
+    ...whoThrew(recent, exception),
+    doubt: exception ? undefined : 'no-exception',
+    figures: {
+      restarts: times.length,
+      overMs: times.at(-1)! - times[0]!,
+      error: exception && rootErrorOf(exception),
+      fromCheckpoints: exception !== undefined && isFromCheckpoints(exception),
+    },
+    checkpoints: casualties.slice(-WINDOW).map(checkpointKey),
+  };
+}
+
+function whoThrew(recent: Recent, exception: Exception | undefined): Pick<Finding, 'operator' | 'subtask'> {
+  const task = taskOf(recent.evidence, exception?.task);
+  if (!task) return {};
+  const others = exceptionsOf(recent.evidence).slice(-3);
+  const alwaysIt = others.every((other) => taskOf(recent.evidence, other.task)?.index === task.index);
+  return { operator: operatorOf(recent, task.operatorId), subtask: alwaysIt ? task.index : undefined };
+}

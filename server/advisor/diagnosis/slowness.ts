@@ -1,0 +1,39 @@
+import { type Delay, lastingDelays, trace } from './delay.js';
+import type { Finding } from './finding.js';
+import { harmlessBackpressure, queueEpisodes, queueFinding } from './queueing.js';
+import type { Recent } from './recent.js';
+import { syncFinding, uploadFindings } from './snapshot.js';
+import { slowWithoutPhases } from './unexplained.js';
+import { blameSilence, unfinishedOf } from './unfinished.js';
+
+/** Why checkpoints take long or never finish; the largest share of the time first. */
+export function slowness(recent: Recent): Finding[] {
+  const findings = lastingSlowness(recent);
+  if (findings.length > 0) return findings;
+  const episodes = queueEpisodes(recent);
+  return episodes.length > 0 ? episodes : harmlessBackpressure(recent);
+}
+
+function lastingSlowness(recent: Recent): Finding[] {
+  const traced = trace(recent, recent.timed);
+  const timed = oneOfEach(lastingDelays(recent, traced).flatMap((delay) => findingsOf(recent, delay)));
+  const unfinished = unfinishedOf(recent);
+  const silence = blameSilence(recent, unfinished);
+  // Checkpoints that were timed in full and took nearly as long say more than a silence can.
+  const explained = traced.some(({ durationMs }) => durationMs >= (unfinished.at(-1)?.durationMs ?? 0) / 2);
+  const provenStuck = silence?.some(({ cause, doubt }) => cause === 'stuck-task' && !doubt);
+  if (silence && (provenStuck || !explained)) return silence;
+  if (timed.length > 0 || traced.some(({ path }) => path.length > 0)) return timed;
+  const notExpired = recent.timed.filter(({ row }) => row.status !== 'FAILED');
+  const running = notExpired.filter(({ row }) => row.status === 'IN_PROGRESS');
+  return slowWithoutPhases(recent, running.length > 0 ? running : notExpired);
+}
+
+function findingsOf(recent: Recent, delay: Delay): Finding[] {
+  if (delay.wait === 'upload') return uploadFindings(recent, delay);
+  return [delay.wait === 'queue' ? queueFinding(recent, delay) : syncFinding(recent, delay)];
+}
+
+/** Symptoms name their root by its cause, so no cause may occur twice. */
+const oneOfEach = (findings: Finding[]): Finding[] =>
+  findings.filter((finding) => finding === findings.find(({ cause }) => cause === finding.cause));

@@ -1,0 +1,10 @@
+import { plainLine } from './format.js';
+
+const QUOTE_LENGTH = 300;
+
+/** The words for a figure, or none where it is not known. */
+export const given = <Value>(value: Value | undefined, words: (value: Value) => string): string =>
+  value === undefined ? '' : words(value);
+
+/** Text from the job, such as an error or a host, made fit to stand in a sentence. */
+export const quoted = (text: string): string => plainLine(text, QUOTE_LENGTH);

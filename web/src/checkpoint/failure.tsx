@@ -1,0 +1,93 @@
+import type { JSX } from 'preact';
+import { Link } from 'wouter-preact';
+import type { Silent } from '../../../server/advisor/inspect/silent.js';
+import type { Checkpoint } from '../../../server/model/checkpoint.js';
+import { isCountedReason } from '../../../server/model/failure-reasons.js';
+import { isSavepoint } from '../../../server/model/vocabulary.js';
+import { checkpointPageText } from '../../../server/text/page-checkpoint.js';
+import { reasonText } from '../../../server/text/page-reasons.js';
+import { jobPath } from '../paths.js';
+import { textOf } from '../preferences.js';
+import { Badge } from '../ui/badge.js';
+import { Card } from '../ui/card.js';
+import { Facts } from '../ui/facts.js';
+import { showCount, showDuration, showTime, UNKNOWN } from '../ui/format.js';
+import { Notice } from '../ui/states.js';
+import type { Column } from '../ui/table.js';
+import { PagedTable } from './paged-table.js';
+import { OperatorName } from './phase-bar.js';
+
+const INDEXES_LISTED = 20;
+
+export function FailureNotice({ jobId, checkpoint }: { jobId: string; checkpoint: Checkpoint }): JSX.Element | null {
+  const text = textOf(checkpointPageText);
+  const { failure, lateAcks: late, type } = checkpoint;
+  if (!failure) return null;
+  // Whether a savepoint's failure counts depends on where it failed, which its reason does not say.
+  const isCountKnown = failure.reason !== 'UNKNOWN' && !isSavepoint(type);
+  return (
+    <Notice tone="critical">
+      <div class="stack tight">
+        <p>
+          <strong>{textOf(reasonText)[failure.reason]}</strong> ·{' '}
+          {isCountKnown && (isCountedReason(failure.reason) ? text.counted : text.notCounted)}{' '}
+          <Link href={jobPath(jobId, 'advice')}>{text.seeAdvice}</Link>
+        </p>
+        <Facts
+          facts={[
+            [text.failureTime, failure.timestamp && showTime(failure.timestamp, true)],
+            [text.failureMessage, failure.message],
+            [text.cause, failure.cause && <code class="failure-cause">{failure.cause}</code>],
+            [text.task, failure.task],
+            [
+              text.lateAcks,
+              late &&
+                text.lateAcksCame(
+                  showCount(late.count),
+                  showDuration(late.firstAfterMs),
+                  showDuration(late.lastAfterMs),
+                ),
+            ],
+          ]}
+        />
+      </div>
+    </Notice>
+  );
+}
+
+function listIndexes({ indexes }: Silent): string {
+  if (!indexes) return UNKNOWN;
+  const more = indexes.length - INDEXES_LISTED;
+  const listed = indexes
+    .slice(0, INDEXES_LISTED)
+    .map((index) => `#${index}`)
+    .join(', ');
+  return more > 0 ? listed + textOf(checkpointPageText).andMore(showCount(more)) : listed;
+}
+
+export function Unacknowledged({ silent }: { silent: Silent[] }): JSX.Element | null {
+  const text = textOf(checkpointPageText);
+  if (silent.length === 0) return null;
+  const columns: Column<Silent>[] = [
+    { header: text.operator, cell: ({ operator }) => <OperatorName name={operator} /> },
+    { header: text.missing, cell: ({ count, of }) => text.some(showCount(count), showCount(of)) },
+    { header: text.subtasks, kind: 'wrap', cell: listIndexes },
+  ];
+  if (silent.some(({ waiting }) => waiting)) {
+    columns.push({
+      header: text.upstream,
+      cell: ({ waiting }) =>
+        waiting ? <span class="muted">{text.mayBeWaiting}</span> : <Badge tone="warning">{text.lookHere}</Badge>,
+    });
+  }
+  return (
+    <Card id="unacknowledged" title={text.notAcknowledged} flush>
+      <PagedTable
+        label={text.notAcknowledged}
+        columns={columns}
+        rows={silent}
+        rowKey={({ operatorId }) => operatorId}
+      />
+    </Card>
+  );
+}

@@ -4,7 +4,7 @@ import type { ResolvedSettings } from '../../model/settings.js';
 import type { Reason } from '../../text/advice-reasons.js';
 import { change, type Decision, keep } from './decision.js';
 import { type IntervalChoice, intervalChoices, pauseFor } from './interval.js';
-import { roundUp } from './round.js';
+import { roundDown, roundUp } from './round.js';
 import type { Situation } from './situation.js';
 import { lengthens, transactionLimitMs, transactionMs } from './transaction.js';
 
@@ -35,7 +35,7 @@ export function choosePacing(situation: Situation, request: AdviceRequest, base:
   const options = intervals.flatMap((choice) => {
     const { intervalMs } = choice;
     const paced = { ...base, enabled: true, intervalMs, minPauseMs: pauseFor(situation, request, intervalMs) };
-    return timeoutGroups(situation, paced, fits(paced)).map((timeouts) => ({
+    return timeoutGroups(situation, intervalMs, fits(paced)).map((timeouts) => ({
       choice,
       sets: tolerances(situation).flatMap((tolerableFailures) =>
         timeouts.map((timeoutMs) => ({ ...paced, tolerableFailures, timeoutMs })),
@@ -45,12 +45,16 @@ export function choosePacing(situation: Situation, request: AdviceRequest, base:
   // Only a job that takes no checkpoints can have no set that fits, and any checkpoints serve it better than none.
   const chosen = options.find(({ sets }) => sets.some(fits)) ?? options[0]!;
   const settings = chosen.sets.find(fits) ?? chosen.sets.at(-1)!;
-  const heldBack = chosen !== options[0] || !fits(settings);
+  const wanted = options.filter(({ choice }) => choice === intervals[0]);
+  const timeoutHeldBack = needsLongerTimeout(situation) && settings.timeoutMs === present.timeoutMs;
+  const heldBack = !wanted.includes(chosen) || timeoutHeldBack || !fits(settings);
   const choice: IntervalChoice =
     settings.intervalMs === intervals[0]!.intervalMs ? intervals[0]! : { ...chosen.choice, why: 'intervalHeldBack' };
   return {
     decisions: explain(situation, choice, settings),
-    heldBackMs: heldBack ? Math.min(...options[0]!.sets.map(needs)) : undefined,
+    heldBackMs: heldBack
+      ? Math.min(...(timeoutHeldBack ? [options[0]!] : wanted).flatMap(({ sets }) => sets.map(needs)))
+      : undefined,
   };
 }
 
@@ -63,19 +67,22 @@ function needsLongerTimeout({ causes, slowness, pace, present, known }: Situatio
 }
 
 /** Groups of timeouts, best first. Tolerance is given up to stay within a group before the next group is tried. */
-function timeoutGroups(situation: Situation, paced: ResolvedSettings, fitsAsItIs: boolean): number[][] {
-  const { present, pace, causes, slowness, expired } = situation;
+function timeoutGroups(situation: Situation, intervalMs: number, fitsAsItIs: boolean): number[][] {
+  const { present, known, pace, causes, slowness, expired } = situation;
   const slowestMs = Math.max(pace?.slowestMs ?? 0, expired > 0 ? present.timeoutMs : 0);
-  const usualMs = Math.max(paced.intervalMs, roundUp(Math.max(MINUTE_MS, TIMEOUT_HEADROOM * slowestMs)));
+  const roomyMs = roundUp(Math.max(MINUTE_MS, TIMEOUT_HEADROOM * slowestMs));
   if (needsLongerTimeout(situation)) {
-    const longer = [usualMs, roundUp(LEAST_TIMEOUT_HEADROOM * slowestMs)].filter((ms) => ms > present.timeoutMs);
-    return [longer, [present.timeoutMs]].filter((group) => group.length > 0);
+    const wanted = [Math.max(intervalMs, roomyMs), roomyMs, roundUp(LEAST_TIMEOUT_HEADROOM * slowestMs)];
+    const longer = wanted.filter((timeoutMs) => timeoutMs > present.timeoutMs);
+    return longer.length > 0 ? [longer, [present.timeoutMs]] : [[present.timeoutMs]];
   }
   const predictable = pace !== undefined && !causes.has('state-growth');
-  const shorterMs = predictable ? usualMs : Math.max(usualMs, CAUTIOUS_TIMEOUT_MS);
+  const leastMs = predictable ? roomyMs : Math.max(roomyMs, CAUTIOUS_TIMEOUT_MS);
+  const usual = [present.timeoutMs, Math.min(present.timeoutMs, Math.max(intervalMs, leastMs))];
   // A shorter timeout buys tolerance only for a job that is known to be quick; otherwise it is a last resort.
-  const mayShorten = !fitsAsItIs || (predictable && !slowness && situation.known.timeoutMs !== undefined);
-  return [mayShorten && shorterMs < present.timeoutMs ? [present.timeoutMs, shorterMs] : [present.timeoutMs]];
+  if (fitsAsItIs) return [predictable && !slowness && known.timeoutMs !== undefined ? usual : [present.timeoutMs]];
+  const belowInterval = [roundDown(intervalMs / 2), leastMs].filter((ms) => ms >= leastMs && ms < present.timeoutMs);
+  return [usual, ...belowInterval.map((timeoutMs) => [timeoutMs])];
 }
 
 /** Best first. A job that tolerates failures today is never advised to tolerate none. */

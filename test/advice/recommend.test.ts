@@ -1,0 +1,162 @@
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { advise } from '../../server/advisor/advise.js';
+import { changesOf } from '../../server/advisor/recommend/decision.js';
+import { recommend } from '../../server/advisor/recommend/recommend.js';
+import { situationOf } from '../../server/advisor/recommend/situation.js';
+import { readOptions } from '../../server/model/read-settings.js';
+import { evidenceOf } from './evidence.js';
+
+const MINUTE = 60_000;
+const ABOUT_A_SECOND = [980, 1040, 1000];
+const TUNED = { intervalMs: 3000, minPauseMs: 500, timeoutMs: MINUTE, tolerableFailures: 5 };
+
+const changed = (advice) => readOptions(advice.settings).settings;
+const reasonFor = (advice, wanted) => advice.recommendations.find(({ field }) => field === wanted).reason;
+const changesGiven = (cause, evidence, request = {}) =>
+  changesOf(recommend(situationOf(evidence, [{ cause, severity: 'warning' }]), request).decisions);
+
+describe('with checkpoints of about a second', () => {
+  it.each([
+    [500, 'wrong', 1500],
+    [1000, 'marginal', 1500],
+    [3000, 'safe', undefined],
+  ])('an interval of %i ms is %s', (intervalMs, verdict, advised) => {
+    const advice = advise(evidenceOf({ intervalMs }, ABOUT_A_SECOND), {}, 'en');
+    expect(advice.interval).toMatchObject({ verdict, shortestSafeIntervalMs: 1500 });
+    expect(advice.interval.message).toContain('about 1.5 s');
+    expect(changed(advice).intervalMs).toBe(advised);
+  });
+
+  it("turns Flink's defaults into one consistent set, each with its reason", () => {
+    const advice = advise(evidenceOf({ intervalMs: 500 }, ABOUT_A_SECOND), {}, 'en');
+    expect(advice.settings).toEqual({
+      'execution.checkpointing.interval': '1500 ms',
+      'execution.checkpointing.min-pause': '500 ms',
+      'execution.checkpointing.timeout': '1 min',
+      'execution.checkpointing.tolerable-failed-checkpoints': '5',
+      'execution.checkpointing.externalized-checkpoint-retention': 'RETAIN_ON_CANCELLATION',
+      'restart-strategy.type': 'exponential-delay',
+    });
+    expect(reasonFor(advice, 'timeoutMs')).toContain('1.04 s');
+    expect(advice.transactionTimeout).toMatchObject({ neededMs: 9 * MINUTE, lengthened: true, withinLimit: true });
+    expect(parse(advice.snippets.flinkDeployment)).toEqual({ spec: { flinkConfiguration: advice.settings } });
+  });
+
+  it('leaves a tuned job alone', () => {
+    const settings = { ...TUNED, retention: 'RETAIN_ON_CANCELLATION', restartStrategy: 'failure-rate' };
+    const advice = advise(evidenceOf(settings, ABOUT_A_SECOND), {}, 'en');
+    expect([advice.findings, advice.settings, advice.snippets.java]).toEqual([[], {}, '']);
+  });
+
+  it.each([
+    ['general', MINUTE],
+    ['large-state', 5 * MINUTE],
+    ['low-latency', 1500],
+  ])('the goal %s gives an interval of %i ms', (goal, intervalMs) => {
+    const advice = advise(evidenceOf(TUNED, ABOUT_A_SECOND), { goal }, 'en');
+    expect(changed(advice).intervalMs).toBe(intervalMs);
+    expect(advice.transactionTimeout.withinLimit).toBe(true);
+  });
+
+  it('meets the tightest limit that it can, and says so of one just under', () => {
+    const evidence = evidenceOf(TUNED, ABOUT_A_SECOND);
+    expect(advise(evidence, { maxReplayMs: 2540 }, 'en').unmetLimits).toEqual([]);
+    const advice = advise(evidence, { maxOutputDelayMs: 2539 }, 'en');
+    expect(advice.unmetLimits).toMatchObject([{ limit: 'output-delay', bestMs: 2540 }]);
+    expect(changed(advice).intervalMs).toBe(1500);
+  });
+});
+
+it('does not touch the pace of a 20 s checkpoint every 5 minutes', () => {
+  const advice = advise(evidenceOf({ intervalMs: 5 * MINUTE }, [20_000]), {}, 'en');
+  expect(Object.keys(changed(advice))).toEqual(['minPauseMs', 'retention', 'restartStrategy']);
+  expect(advice.transactionTimeout).toMatchObject({ lengthened: false, withinLimit: false });
+});
+
+it('holds back an interval that would outlast the transaction limit, until the user raises that', () => {
+  const evidence = evidenceOf({ intervalMs: MINUTE }, [4 * MINUTE]);
+  const held = advise(evidence, {}, 'en');
+  expect(changed(held).intervalMs).toBeUndefined();
+  expect(held.unmetLimits).toMatchObject([{ limit: 'transaction', bestMs: 18 * MINUTE }]);
+  expect(changed(advise(evidence, { maxTransactionMs: 18 * MINUTE }, 'en')).intervalMs).toBe(6 * MINUTE);
+});
+
+describe('for backpressure', () => {
+  const operators = (partitioning) => [
+    { id: 'b', name: 'b', parallelism: 1, inputs: [{ operatorId: 'a', partitioning }] },
+  ];
+
+  it('goes unaligned, one at a time, and keeps interval and timeout', () => {
+    const changes = changesGiven('backpressure', evidenceOf({ ...TUNED, maxConcurrent: 2 }, [9000]));
+    expect(changes).toMatchObject({ unaligned: true, maxConcurrent: 1, bufferDebloat: true });
+    expect([changes.intervalMs, changes.timeoutMs]).toEqual([undefined, undefined]);
+  });
+
+  it.each([
+    ['a custom partitioner', {}, { operators: operators('CUSTOM') }],
+    ['at-least-once', { mode: 'AT_LEAST_ONCE' }, {}],
+    ['Flink 1.12', {}, { flinkVersion: '1.12.7' }],
+  ])('stays aligned with %s', (_, settings, run) => {
+    expect(changesGiven('backpressure', evidenceOf({ ...TUNED, ...settings }, [9000], run)).unaligned).toBeUndefined();
+  });
+});
+
+it('advises incremental checkpoints only where the backend has them', () => {
+  const given = (stateBackend) =>
+    changesGiven('large-state', evidenceOf({ ...TUNED, stateBackend }, [9000])).incremental;
+  expect(['EmbeddedRocksDBStateBackend', 'HashMapStateBackend'].map(given)).toEqual([true, undefined]);
+});
+
+it('does not put off the restart that frees a stuck task', () => {
+  const changes = changesGiven('stuck-task', evidenceOf({ intervalMs: 3000, timeoutMs: 6000 }, [Infinity]));
+  expect([changes.timeoutMs, changes.tolerableFailures]).toEqual([undefined, undefined]);
+});
+
+it.each([
+  ['1.18.1', ['state.backend.incremental']],
+  ['2.2.0', ['execution.checkpointing.incremental']],
+  [undefined, ['execution.checkpointing.incremental', 'state.backend.incremental']],
+])('spells keys for Flink %s', (flinkVersion, keys) => {
+  const { settings } = advise(evidenceOf(TUNED, ABOUT_A_SECOND, { flinkVersion }), { goal: 'large-state' }, 'en');
+  expect(Object.keys(settings).filter((key) => key.endsWith('incremental'))).toEqual(keys);
+});
+
+it('says null of settings that it does not know, and changes none of them', () => {
+  const advice = advise(evidenceOf(TUNED, ABOUT_A_SECOND, { settings: {} }), {}, 'en');
+  expect(advice.config).toMatchObject({ enabled: null, intervalMs: null });
+  expect([advice.settings, advice.transactionTimeout]).toEqual([{}, undefined]);
+});
+
+it('starts a job that takes no checkpoints at a minute', () => {
+  const advice = advise(evidenceOf({}, [], { settings: { enabled: false } }), {}, 'en');
+  expect([advice.interval.verdict, changed(advice).intervalMs]).toEqual(['off', MINUTE]);
+});
+
+describe('a config file', () => {
+  const review = (settings) =>
+    advise(evidenceOf({}, [], { sourceKind: 'files', state: 'UNKNOWN', settings }), {}, 'en');
+
+  it('with no interval is not taken for checkpointing that is off', () => {
+    const advice = review({ numRetained: 2 });
+    expect(advice.findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
+    expect(changed(advice)).toEqual({ retention: 'RETAIN_ON_CANCELLATION', restartStrategy: 'exponential-delay' });
+  });
+
+  it.each([
+    [{ unaligned: true, maxConcurrent: 2 }, 'critical', 'reject'],
+    [{ storage: 'filesystem' }, 'warning', 'no directory'],
+    [{ storage: 'jobmanager' }, 'warning', 'memory'],
+    [{ unaligned: true, mode: 'AT_LEAST_ONCE' }, 'warning', 'no effect'],
+    [{ incremental: true, stateBackend: 'hashmap' }, 'info', 'no effect'],
+    [{ fixedDelayAttempts: 3 }, 'info', 'ignored'],
+    [{ intervalMs: 5000, minPauseMs: 6000 }, 'info', 'longer than the interval'],
+    [{ intervalMs: 999 }, 'info', 'under a second'],
+  ])('with %j is found out', (settings, severity, title) => {
+    expect(review(settings).findings[0]).toMatchObject({ severity, title: expect.stringContaining(title) });
+  });
+
+  it('keeps its timeout, since nothing is measured', () => {
+    expect(changed(review({ enabled: true, intervalMs: 30_000 }))).not.toHaveProperty('timeoutMs');
+  });
+});

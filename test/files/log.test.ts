@@ -287,9 +287,18 @@ test('limits the jobs in one import, but not those that finished without a check
     Array.from({ length: count }, (_, index) => lineOf(String(index).padStart(32, 'e'))).join('');
   const triggers = (count: number) => jobs(count, (job) => line(0, triggering(1, 0, job)));
   const batches = jobs(MAX_JOBS + 5, (job) => line(0, switched('RUNNING', 'FINISHED', job)));
-  expect((await read(triggers(MAX_JOBS))).runs).toHaveLength(MAX_JOBS);
-  await expect(read(triggers(MAX_JOBS + 1))).rejects.toThrow('more than 10,000 jobs');
+  expect((await read(triggers(MAX_JOBS))).openings).toHaveLength(MAX_JOBS);
+  await expect(read(triggers(MAX_JOBS + 1))).rejects.toThrow('more than 50,000 jobs');
   expect((await read(batches + goodCheckpoint(1))).runs).toHaveLength(1);
+});
+
+test('opens one run for a job id that starts again and again, under the name that it later shows', async () => {
+  const restarts = [2, 3].map(
+    (id) => line(id * 10_000 - 50, `Initializing job 'orders' (${JOB}).`) + goodCheckpoint(id),
+  );
+  const { openings, checkpoints } = await read(goodCheckpoint(1) + restarts.join(''));
+  expect(openings).toMatchObject([{ name: 'orders', observedAt: T0 + 10_000, lastSeenAt: T0 + 30_300 }]);
+  expect(checkpoints).toHaveLength(3);
 });
 
 test('gives a result or a refusal for any shuffled, cut and spoilt lines', async () => {

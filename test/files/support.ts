@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 import { type ReadOptions, readFiles } from '../../server/flink/files/read-files.js';
-import type { SourceEvent } from '../../server/model/events.js';
+import type { RunEvent, SourceEvent } from '../../server/model/events.js';
 import { Refusal } from '../../server/text/refusal.js';
 import { recordedReplies, repliesAt } from '../support/recordings.js';
 
@@ -29,11 +29,20 @@ export async function read(inputs: Input | Input[], options?: ReadOptions) {
     .flat()
     .map((input) => (typeof input === 'string' || Buffer.isBuffer(input) ? saved(input) : input));
   const events: SourceEvent[] = [];
-  const runs = await readFiles(files, (event) => events.push(structuredClone(event)), options);
+  const openings = await readFiles(files, (event) => events.push(structuredClone(event)), options);
+  const factsOf = ({ run }: RunEvent) =>
+    events.filter((event) => event.kind === 'run' && event.settings && event.run.flinkJobId === run.flinkJobId);
+  const described = (opening: RunEvent): RunEvent => {
+    const all = [opening, ...factsOf(opening)];
+    return Object.assign({}, ...all, { settings: Object.assign({}, ...all.map(({ settings }) => settings)) });
+  };
   const checkpoints = events.flatMap((event) => (event.kind === 'checkpoint' ? event.checkpoint : []));
   const incidents = events.flatMap((event) => (event.kind === 'incident' ? event.incident : []));
   return {
-    runs,
+    openings,
+    get runs() {
+      return openings.map(described);
+    },
     events,
     checkpoints: checkpoints.sort((one, other) => one.triggerTimestamp - other.triggerTimestamp),
     incidents: (kind: string) => incidents.filter((incident) => incident.kind === kind),

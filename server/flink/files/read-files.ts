@@ -4,10 +4,11 @@ import { FILES_SOURCE } from '../../model/vocabulary.js';
 import { fileRefusal } from '../../text/files.js';
 import type { SavedConfig } from './config-file.js';
 import type { EventSink } from './event-sink.js';
-import { MAX_FILES, MAX_JOBS, MAX_JSON_LENGTH } from './limits.js';
+import { MAX_FILES, MAX_JSON_LENGTH } from './limits.js';
 import { readLogs } from './log/read-logs.js';
 import type { SurveyedLog } from './log/survey.js';
 import { madeUpJobId } from './made-up-job-id.js';
+import { Openings } from './openings.js';
 import { recognise } from './recognise.js';
 import { readReplies, type SavedReply } from './rest/read-replies.js';
 import type { SavedFile } from './saved-file.js';
@@ -29,20 +30,15 @@ export async function readFiles(
   { allowConfig = false, onProgress }: ReadOptions = {},
 ): Promise<RunEvent[]> {
   if (files.length > MAX_FILES) throw fileRefusal('too-large', (t) => t.tooManyFiles(MAX_FILES));
-  const openings: RunEvent[] = [];
-  const open = (event: RunEvent): void => {
-    if (openings.push(event) > MAX_JOBS) throw fileRefusal('too-large', (t) => t.tooManyJobs(MAX_JOBS));
-  };
-  const sink: EventSink = { open, add };
+  const opened = new Openings();
+  const sink: EventSink = { open: (event) => opened.add(event), add };
   const { logs, replies, configs } = await sortOut(files, sink, allowConfig);
   await readLogs(logs, sink, await progressOf(logs, onProgress));
-  readReplies(replies, sink, { others: [...openings], undatedAt: allowConfig ? Date.now() : undefined });
+  readReplies(replies, sink, { others: opened.list(), undatedAt: allowConfig ? Date.now() : undefined });
+  const openings = opened.list();
   applyConfigs(configs, openings);
   if (openings.length === 0) throw fileRefusal('invalid', (t) => t.nothingFound(files.map((file) => file.name)));
-  // Runs whose start is known come first, so that a log's events find them.
-  return openings.sort(
-    (one, other) => Number(one.run.startedAt === undefined) - Number(other.run.startedAt === undefined),
-  );
+  return openings;
 }
 
 /** An archive is complete in itself, so it is read at once and not held. */

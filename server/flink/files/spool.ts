@@ -3,17 +3,24 @@ import { writeFileSync } from 'node:fs';
 import { type FileHandle, open, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Checkpoint } from '../../model/checkpoint.js';
 import type { RunRef, SourceEvent } from '../../model/events.js';
 import { fileRefusal } from '../../text/files.js';
 
 // Events wait here until every file has been read, so that a bad file changes nothing however large the others are.
 // A batch is its length in four bytes and then its JSON, in which each run is written once.
 
-/** In rows and subtasks. One batch is one transaction, and is decoded in a millisecond or two. */
+/** In rows and subtasks. One batch is one transaction, and is decoded in about a millisecond. */
 const BATCH_WEIGHT = 1000;
+/** A log mixes its jobs. Gathering this much and sorting it by run lets a transaction touch few pages. */
+const WAITING_WEIGHT = 20_000;
 const HEADER_BYTES = 4;
 
-type Stored = Omit<SourceEvent, 'run'> & { run: number | RunRef };
+interface StoredRun {
+  run: RunRef;
+  /** Nearly all are checkpoints, which are written bare. */
+  events: (Checkpoint | (Omit<SourceEvent, 'run'> & { run: undefined }))[];
+}
 
 /** A temporary file that has no name, so that nothing is left of it even after a kill. */
 export async function openSpool(): Promise<FileHandle> {
@@ -25,22 +32,39 @@ export async function openSpool(): Promise<FileHandle> {
 
 export class SpoolWriter {
   batches = 0;
-  private events: Stored[] = [];
-  private readonly runs = new Map<RunRef, number>();
-  private weight = 0;
+  private readonly waiting = new Map<RunRef, SourceEvent[]>();
+  private waitingWeight = 0;
 
   constructor(private readonly descriptor: number) {}
 
   add(event: SourceEvent): void {
-    if (!this.runs.has(event.run)) this.runs.set(event.run, this.runs.size);
-    this.events.push({ ...event, run: this.runs.get(event.run)! });
-    this.weight += weightOf(event);
-    if (this.weight >= BATCH_WEIGHT) this.flush();
+    const events = this.waiting.get(event.run);
+    if (events) events.push(event);
+    else this.waiting.set(event.run, [event]);
+    this.waitingWeight += weightOf(event);
+    if (this.waitingWeight >= WAITING_WEIGHT) this.flush();
   }
 
   flush(): void {
-    if (this.events.length === 0) return;
-    const bytes = Buffer.from(`${' '.repeat(HEADER_BYTES)}${JSON.stringify([[...this.runs.keys()], this.events])}`);
+    let batch: StoredRun[] = [];
+    let weight = 0;
+    for (const [run, events] of this.waiting) {
+      for (const event of events) {
+        if (batch.at(-1)?.run !== run) batch.push({ run, events: [] });
+        batch.at(-1)!.events.push(event.kind === 'checkpoint' ? event.checkpoint : { ...event, run: undefined });
+        weight += weightOf(event);
+        if (weight < BATCH_WEIGHT) continue;
+        this.write(batch);
+        [batch, weight] = [[], 0];
+      }
+    }
+    if (batch.length > 0) this.write(batch);
+    this.waiting.clear();
+    this.waitingWeight = 0;
+  }
+
+  private write(batch: StoredRun[]): void {
+    const bytes = Buffer.from(`${' '.repeat(HEADER_BYTES)}${JSON.stringify(batch)}`);
     bytes.writeUInt32LE(bytes.length - HEADER_BYTES);
     try {
       writeFileSync(this.descriptor, bytes);
@@ -48,9 +72,6 @@ export class SpoolWriter {
       throw noRoom(error as NodeJS.ErrnoException);
     }
     this.batches++;
-    this.events = [];
-    this.runs.clear();
-    this.weight = 0;
   }
 }
 
@@ -62,9 +83,13 @@ export async function* batchesIn(spool: FileHandle, count: number): AsyncGenerat
     if (length > buffer.length) buffer = Buffer.allocUnsafe(2 * length);
     await spool.read(buffer, 0, length, position + HEADER_BYTES);
     position += HEADER_BYTES + length;
-    const [runs, events]: [RunRef[], Stored[]] = JSON.parse(buffer.toString('utf8', 0, length));
-    for (const event of events) event.run = runs[event.run as number]!;
-    yield events as SourceEvent[];
+    const batch: StoredRun[] = JSON.parse(buffer.toString('utf8', 0, length));
+    yield batch.flatMap(({ run, events }) =>
+      events.map(
+        (stored) =>
+          ('kind' in stored ? { ...stored, run } : { kind: 'checkpoint', run, checkpoint: stored }) as SourceEvent,
+      ),
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Checkpoint, Failure } from '../../../model/checkpoint.js';
-import type { RunEvent, RunRef, SourceEvent } from '../../../model/events.js';
+import type { RunRef, SourceEvent } from '../../../model/events.js';
 import type { Incident } from '../../../model/incident.js';
 import type { Operator } from '../../../model/job.js';
 import type { Settings } from '../../../model/settings.js';
@@ -27,8 +27,9 @@ export class LoggedJob {
   startPath: string | undefined;
   /** The folder of its chk-N folders, where a line has shown it. */
   checkpointFolder: string | undefined;
+  /** The latest time at which the log shows it. */
+  lastAt = 0;
   private firstAt = Number.POSITIVE_INFINITY;
-  private lastAt = 0;
   private lastExceptionAt = Number.NEGATIVE_INFINITY;
   private previous: Pick<Checkpoint, 'id' | 'triggerTimestamp'> | undefined;
   private readonly pace = { count: 0, firstAt: 0, lastAt: 0 };
@@ -103,25 +104,25 @@ export class LoggedJob {
     return this.quiet !== undefined && (this.state === 'FINISHED' || this.state === 'CANCELED');
   }
 
-  /** The name and settings are dated at the start, so that what a cluster has said since stays as it is. */
+  /** The settings are dated at the start, so that what saved replies say of later times stays as it is. */
   close(): void {
     this.checkpoints.releaseAll();
     if (this.uneventful || this.lastAt === 0) return;
-    const { run, name, state, lastAt } = this;
+    const { run, name, state, firstAt, lastAt } = this;
+    this.sink.open({ kind: 'run', run, observedAt: firstAt, lastSeenAt: lastAt, name });
     const operators = this.operators.size > 0 ? [...this.operators.values()] : undefined;
     const { flinkVersion } = this.cluster;
-    this.sink.open({
+    this.emit({
       kind: 'run',
       run,
-      observedAt: this.firstAt,
+      observedAt: firstAt,
       name,
       flinkVersion,
       operators,
       settings: this.checkedSettings(),
     });
     // A log that merely stops does not say that the job still runs.
-    const ending: Partial<RunEvent> = state && !isLive(state) ? { state, endedAt: lastAt } : {};
-    this.emit({ kind: 'run', run, observedAt: lastAt, ...ending });
+    if (state && !isLive(state)) this.emit({ kind: 'run', run, observedAt: lastAt, state, endedAt: lastAt });
   }
 
   /** The log gives the cluster's interval, which the job's own code may have shortened. */

@@ -1,9 +1,10 @@
-import { fileRefusal } from '../../../text/files.js';
 import type { EventSink } from '../event-sink.js';
-import { MAX_JOBS } from '../limits.js';
 import { kept } from './kept.js';
 import { LoggedJob } from './logged-job.js';
 import { LoggedCluster } from './logged-settings.js';
+
+/** More than one JobManager runs at once. Past this, the jobs that have long been silent are taken to be over. */
+const MAX_OPEN_JOBS = 4000;
 
 /** The jobs of a log, and the ways to tell which one a line without a job id is about. */
 export class LoggedJobs {
@@ -50,7 +51,7 @@ export class LoggedJobs {
   }
 
   link(graphId: string, job: LoggedJob): void {
-    if (this.byGraph.size >= MAX_JOBS) this.byGraph.delete(this.byGraph.keys().next().value!);
+    if (this.byGraph.size >= MAX_OPEN_JOBS) this.byGraph.delete(this.byGraph.keys().next().value!);
     this.byGraph.set(kept(graphId), job);
   }
 
@@ -64,9 +65,13 @@ export class LoggedJobs {
     for (const job of this.byId.values()) this.close(job);
   }
 
+  private closeOldest(): void {
+    const oldestFirst = [...this.byId.values()].sort((one, other) => one.lastAt - other.lastAt);
+    for (const job of oldestFirst.slice(0, MAX_OPEN_JOBS / 4)) this.close(job);
+  }
+
   private add(flinkJobId: string): LoggedJob {
-    if (this.byId.size >= MAX_JOBS) for (const job of this.byId.values()) if (job.uneventful) this.close(job);
-    if (this.byId.size >= MAX_JOBS) throw fileRefusal('too-large', (t) => t.tooManyJobs(MAX_JOBS));
+    if (this.byId.size >= MAX_OPEN_JOBS) this.closeOldest();
     const job = new LoggedJob(flinkJobId, this.cluster, this.sink);
     this.byId.set(flinkJobId, job);
     return job;

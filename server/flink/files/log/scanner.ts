@@ -29,7 +29,9 @@ export class LogScanner {
       wording.rest.lastIndex = this.markers.lastIndex;
       const fields = wording.rest.exec(block);
       if (!fields) continue;
-      const lineStart = block.lastIndexOf('\n', marker.index) + 1;
+      // Searching forward is several times quicker, and is enough where this line follows the last entry's.
+      const onNextLine = block.indexOf('\n', position) > marker.index;
+      const lineStart = onNextLine ? position : block.lastIndexOf('\n', marker.index) + 1;
       this.follow(block, position, lineStart);
       this.end();
       const head = block.slice(lineStart, marker.index);

@@ -60,7 +60,7 @@ class Owners {
       statedJobId(reply) ?? sharing ?? this.likelyJobId(reply) ?? madeUpJobId(keys[0] ?? reply.fileName);
     const job =
       this.jobs.get(flinkJobId) ??
-      new SavedJob(flinkJobId, this.others.findLast(({ run }) => run.flinkJobId === flinkJobId)?.observedAt);
+      new SavedJob(flinkJobId, this.others.findLast(({ run }) => run.flinkJobId === flinkJobId)?.lastSeenAt);
     this.jobs.set(flinkJobId, job);
     job.add(reply);
     job.folders.add(dirname(reply.fileName));

@@ -70,7 +70,7 @@ function planFor({ settings, durations, request, causes, place }) {
   const evidence = evidenceOf(settings, durations, place);
   const situation = situationOf(
     evidence,
-    causes.map((cause) => ({ cause, severity: 'warning' })),
+    causes.map((cause) => ({ cause, severity: 'warning', figures: { by: 'records' } })),
   );
   const plan = recommend(situation, request);
   const changes = changesOf(plan.decisions);

@@ -6,7 +6,7 @@ import { intervalVerdict } from '../diagnosis/interval.js';
 import { roundDown } from './round.js';
 import type { Situation } from './situation.js';
 
-export interface IntervalChoice {
+interface IntervalChoice {
   intervalMs: number;
   why: Reason;
 }

@@ -3,7 +3,7 @@ import { MINUTE_MS } from '../../model/duration.js';
 import type { ResolvedSettings } from '../../model/settings.js';
 import type { Reason } from '../../text/advice-reasons.js';
 import { change, type Decision, keep } from './decision.js';
-import { type IntervalChoice, intervalChoices, pauseFor } from './interval.js';
+import { intervalChoices, pauseFor } from './interval.js';
 import { roundDown, roundUp } from './round.js';
 import type { Situation } from './situation.js';
 import { lengthens, transactionLimitMs, transactionMs } from './transaction.js';
@@ -45,16 +45,17 @@ export function choosePacing(situation: Situation, request: AdviceRequest, base:
   // Only a job that takes no checkpoints can have no set that fits, and any checkpoints serve it better than none.
   const chosen = options.find(({ sets }) => sets.some(fits)) ?? options[0]!;
   const settings = chosen.sets.find(fits) ?? chosen.sets.at(-1)!;
-  const wanted = options.filter(({ choice }) => choice === intervals[0]);
-  const timeoutHeldBack = needsLongerTimeout(situation) && settings.timeoutMs === present.timeoutMs;
-  const heldBack = !wanted.includes(chosen) || timeoutHeldBack || !fits(settings);
-  const choice: IntervalChoice =
-    settings.intervalMs === intervals[0]!.intervalMs ? intervals[0]! : { ...chosen.choice, why: 'intervalHeldBack' };
+  const ideal = intervals[0]!;
+  const intervalHeldBack = settings.intervalMs !== ideal.intervalMs;
+  const lengthensTimeout = (set: ResolvedSettings): boolean => set.timeoutMs > present.timeoutMs;
+  const timeoutHeldBack = needsLongerTimeout(situation) && !lengthensTimeout(settings);
+  const wanted = options
+    .flatMap(({ choice, sets }) => (choice === ideal ? sets : []))
+    .filter((set) => !timeoutHeldBack || lengthensTimeout(set));
+  const heldBack = wanted.length > 0 && !wanted.some(fits);
   return {
-    decisions: explain(situation, choice, settings),
-    heldBackMs: heldBack
-      ? Math.min(...(timeoutHeldBack ? [options[0]!] : wanted).flatMap(({ sets }) => sets.map(needs)))
-      : undefined,
+    decisions: explain(situation, intervalHeldBack ? 'intervalHeldBack' : ideal.why, settings),
+    heldBackMs: heldBack ? Math.min(...wanted.map(needs)) : undefined,
   };
 }
 
@@ -68,15 +69,14 @@ function needsLongerTimeout({ causes, slowness, pace, present, known }: Situatio
 
 /** Groups of timeouts, best first. Tolerance is given up to stay within a group before the next group is tried. */
 function timeoutGroups(situation: Situation, intervalMs: number, fitsAsItIs: boolean): number[][] {
-  const { present, known, pace, causes, slowness, expired } = situation;
+  const { present, known, pace, growing, slowness, expired } = situation;
   const slowestMs = Math.max(pace?.slowestMs ?? 0, expired > 0 ? present.timeoutMs : 0);
   const roomyMs = roundUp(Math.max(MINUTE_MS, TIMEOUT_HEADROOM * slowestMs));
   if (needsLongerTimeout(situation)) {
     const wanted = [Math.max(intervalMs, roomyMs), roomyMs, roundUp(LEAST_TIMEOUT_HEADROOM * slowestMs)];
-    const longer = wanted.filter((timeoutMs) => timeoutMs > present.timeoutMs);
-    return longer.length > 0 ? [longer, [present.timeoutMs]] : [[present.timeoutMs]];
+    return [...wanted.filter((ms) => ms > present.timeoutMs), present.timeoutMs].map((timeoutMs) => [timeoutMs]);
   }
-  const predictable = pace !== undefined && !causes.has('state-growth');
+  const predictable = pace !== undefined && !growing;
   const leastMs = predictable ? roomyMs : Math.max(roomyMs, CAUTIOUS_TIMEOUT_MS);
   const usual = [present.timeoutMs, Math.min(present.timeoutMs, Math.max(intervalMs, leastMs))];
   // A shorter timeout buys tolerance only for a job that is known to be quick; otherwise it is a last resort.
@@ -95,14 +95,14 @@ function tolerances({ present, known, causes }: Situation): number[] {
   return [most, ...fewer.filter((count) => count < most && count >= Math.min(now, 1))];
 }
 
-function explain(situation: Situation, interval: IntervalChoice, settings: ResolvedSettings): Decision[] {
+function explain(situation: Situation, intervalReason: Reason, settings: ResolvedSettings): Decision[] {
   const { present } = situation;
   const decide = (field: 'intervalMs' | 'minPauseMs' | 'timeoutMs' | 'tolerableFailures', why: Reason): Decision =>
     settings[field] !== present[field] || (field === 'intervalMs' && !present.enabled)
       ? change(field, settings[field], why)
       : keep(field, situation.known[field] === undefined ? 'unknown' : why);
   return [
-    decide('intervalMs', interval.why),
+    decide('intervalMs', intervalReason),
     decide('minPauseMs', pauseReason(situation, settings)),
     decide('timeoutMs', timeoutReason(situation, settings)),
     decide('tolerableFailures', toleranceReason(situation, settings)),

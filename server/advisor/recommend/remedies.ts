@@ -26,11 +26,11 @@ function concurrency({ known }: Situation): Decision {
 }
 
 function alignment(situation: Situation): Decision[] {
-  const { present, known, causes, operators } = situation;
+  const { present, known, causes, queued, operators } = situation;
   if (present.mode === 'AT_LEAST_ONCE') return [keep('unaligned', 'unalignedAtLeastOnce')];
   const atOnce = present.alignedTimeoutMs > 0 ? [change('alignedTimeoutMs', 0, 'unalignedAtOnce')] : [];
-  if (present.unaligned) return [keep('unaligned', 'unalignedStays'), ...(causes.has('backpressure') ? atOnce : [])];
-  if (!causes.has('backpressure')) return [keep('unaligned', known.unaligned === undefined ? 'unknown' : 'aligned')];
+  if (present.unaligned) return [keep('unaligned', 'unalignedStays'), ...(queued ? atOnce : [])];
+  if (!queued) return [keep('unaligned', known.unaligned === undefined ? 'unknown' : 'aligned')];
   if (causes.has('slow-storage') || causes.has('storage-limit')) return [keep('unaligned', 'unalignedAddsWrites')];
 
   const rejected = operators.some(
@@ -45,8 +45,8 @@ function alignment(situation: Situation): Decision[] {
 
 /** Even an unaligned barrier waits for the buffer that the task is working through. */
 function debloating(situation: Situation): Decision[] {
-  const { embedded, known, causes } = situation;
-  const helps = causes.has('backpressure') && !embedded && !known.bufferDebloat && supports(situation, '1.14');
+  const { embedded, known, queued } = situation;
+  const helps = queued && !embedded && !known.bufferDebloat && supports(situation, '1.14');
   return helps ? [change('bufferDebloat', true, 'debloat')] : [];
 }
 

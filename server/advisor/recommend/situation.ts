@@ -46,6 +46,10 @@ export interface Situation {
   causes: ReadonlySet<Cause>;
   /** The first of those that explains slow checkpoints. */
   slowness?: Finding;
+  /** Barriers wait behind records. */
+  queued: boolean;
+  /** The state is growing, even if that is no fault yet. */
+  growing: boolean;
 }
 
 export function situationOf(evidence: Evidence, findings: Finding[]): Situation {
@@ -64,6 +68,10 @@ export function situationOf(evidence: Evidence, findings: Finding[]): Situation 
     expired: recent.finished.slice(-RECENT_CHECKPOINTS).filter(hasExpired).length,
     causes: new Set(faults.map(({ cause }) => cause)),
     slowness: faults.find(({ cause }) => !NOT_SLOWNESS.has(cause)),
+    queued: faults.some(
+      (each) => each.cause === 'backpressure' || (each.cause === 'skew' && each.figures.by === 'records'),
+    ),
+    growing: findings.some(({ cause }) => cause === 'state-growth'),
   };
 }
 

@@ -18,8 +18,9 @@ import type { CheckpointView } from '../model/views.js';
 import { historyText } from '../text/history.js';
 import { refusal } from '../text/refusal.js';
 import { readCheckpoint } from './read/checkpoint.js';
+import type { Copier } from './read/copier.js';
 import { readEvidence } from './read/evidence.js';
-import type { Exporter, ExportFormat } from './read/export.js';
+import type { ExportFormat } from './read/export.js';
 import { readIncidents } from './read/incidents.js';
 import { Fleet, findJob, readJob, readKnownRun, readRuns, SELECT_JOBS, type StoredJob } from './read/jobs.js';
 import { readPage } from './read/pages.js';
@@ -35,18 +36,22 @@ const INCIDENTS_PER_KIND = 500;
 /** No job has this number, so its reads are empty. */
 const NO_JOB = 0;
 
-/** Reads are short whatever the history's size, and run here. Writes and exports go to their runners. */
+export interface Runners {
+  writes: Runner<Writer>;
+  exports: Runner<Copier>;
+  backups: Runner<Copier>;
+}
+
+/** Reads are short whatever the history's size, and run here. Longer work goes to the runners. */
 export class SqliteHistory implements History {
   readonly #store: Store;
-  readonly #writer: Runner<Writer>;
-  readonly #exporter: Runner<Exporter>;
+  readonly #runners: Runners;
   readonly #fleet = new Fleet();
   #closing: Promise<void> | undefined;
 
-  constructor(store: Store, writer: Runner<Writer>, exporter: Runner<Exporter>) {
+  constructor(store: Store, runners: Runners) {
     this.#store = store;
-    this.#writer = writer;
-    this.#exporter = exporter;
+    this.#runners = runners;
   }
 
   async record(events: readonly SourceEvent[]): Promise<JobChange[]> {
@@ -120,7 +125,9 @@ export class SqliteHistory implements History {
     let cursor: string | undefined;
     do {
       this.#refuseIfClosed();
-      const part = await this.#exporter.call((exporter) => exporter.part(job, bounded, format, cursor));
+      const part = await this.#runners.exports.call((copier) =>
+        copier.exportPart({ job, filter: bounded, format, cursor }),
+      );
       cursor = part.nextCursor;
       yield part.text;
     } while (cursor !== undefined);
@@ -145,8 +152,9 @@ export class SqliteHistory implements History {
     await this.#repeat((writer) => writer.shrinkFile());
   }
 
-  backup(file: string): Promise<void> {
-    return this.#write((writer) => writer.backup(file));
+  async backup(file: string): Promise<void> {
+    this.#refuseIfClosed();
+    await this.#runners.backups.call((copier) => copier.backup(file));
   }
 
   info(): Promise<DatabaseInfo> {
@@ -163,7 +171,7 @@ export class SqliteHistory implements History {
   /** Writes that were asked for before this are carried out. A retention pass stops between two steps. */
   close(): Promise<void> {
     this.#closing ??= (async () => {
-      await Promise.all([this.#writer.close(), this.#exporter.close()]);
+      await Promise.all(Object.values(this.#runners).map((runner) => runner.close()));
       this.#store.db.close();
     })();
     return this.#closing;
@@ -183,7 +191,7 @@ export class SqliteHistory implements History {
 
   async #write<Result>(work: (writer: Distant<Writer>) => Result | Promise<Result>): Promise<Result> {
     this.#refuseIfClosed();
-    return this.#writer.call(work);
+    return this.#runners.writes.call(work);
   }
 
   async #repeat(step: (writer: Distant<Writer>) => unknown): Promise<void> {

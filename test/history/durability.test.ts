@@ -224,17 +224,24 @@ describe('sharing', () => {
     expect((await history.series('orders', {}, 3)).reduce((sum, bucket) => sum + bucket.completed, 0)).toBe(4000);
   });
 
-  test('a backup taken while rows arrive is a whole history, and never replaces a file', async () => {
+  test('a backup taken while another process records is a whole history, and never replaces a file', async () => {
     const file = await filled(30_000);
     const history = await open(file);
     const copy = join(dirname(file), 'backups', 'copy.sqlite');
-    await Promise.all([history.backup(copy), ...ids(30_001, 30_020).map((id) => history.record(series(id, id)))]);
+    const other = otherProcess(file);
+    await other.record(series(30_001, 30_001));
+    let copying = true;
+    const backup = history.backup(copy).finally(() => {
+      copying = false;
+    });
+    for (let id = 30_002; copying; id++) await other.record(series(id, id));
+    await backup;
     await expect(history.backup(copy)).rejects.toMatchObject({ kind: 'conflict' });
     expect(readdirSync(dirname(copy))).toEqual(['copy.sqlite']);
     expect(withDatabase(copy, (db) => db.pragma('integrity_check', { simple: true }))).toBe('ok');
     const restored = await open(copy);
     const { total } = (await restored.summary('orders', {})).counts;
-    expect(total).toBeGreaterThanOrEqual(30_000);
+    expect(total).toBeGreaterThan(30_000);
     expect((await restored.info()).checkpoints).toBe(total);
   });
 

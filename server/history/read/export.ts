@@ -1,7 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { CheckpointRow } from '../../model/checkpoint.js';
 import type { CheckpointFilter } from '../../model/queries.js';
-import { namingFaults } from '../store/faults.js';
 import type { Store } from '../store/store.js';
 import { readPage } from './pages.js';
 
@@ -44,25 +43,18 @@ const CSV_COLUMNS: Record<string, (row: CheckpointRow) => string | number | unde
 };
 const CSV_CELLS = Object.values(CSV_COLUMNS);
 
-/** Makes an export part by part. Each part is its own short read, so a slow download never holds the log open. */
-export class Exporter {
-  readonly #store: Store;
+export interface ExportRequest {
+  job: number;
+  filter: CheckpointFilter;
+  format: ExportFormat;
+  cursor: string | undefined;
+}
 
-  constructor(store: Store) {
-    this.#store = store;
-  }
-
-  part(job: number, filter: CheckpointFilter, format: ExportFormat, cursor: string | undefined): ExportPart {
-    const store = this.#store;
-    const query = { ...filter, sort: 'oldest', limit: ROWS_PER_PART, cursor } as const;
-    const { checkpoints, nextCursor } = namingFaults(store.db.name, () =>
-      store.read(() => readPage(store, job, query)),
-    );
-    const isFirst = cursor === undefined;
-    const text =
-      format === 'csv' ? csvOf(checkpoints, isFirst) : jsonOf(checkpoints, isFirst, nextCursor === undefined);
-    return { text, nextCursor };
-  }
+export function exportPart(store: Store, { job, filter, format, cursor }: ExportRequest): ExportPart {
+  const { checkpoints, nextCursor } = readPage(store, job, { ...filter, sort: 'oldest', limit: ROWS_PER_PART, cursor });
+  const isFirst = cursor === undefined;
+  const text = format === 'csv' ? csvOf(checkpoints, isFirst) : jsonOf(checkpoints, isFirst, nextCursor === undefined);
+  return { text, nextCursor };
 }
 
 function csvOf(rows: CheckpointRow[], isFirst: boolean): string {

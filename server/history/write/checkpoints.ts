@@ -53,6 +53,10 @@ export class CheckpointRecorder {
     this.#highestIdRecorded = Math.max(this.#highestIdRecorded, learnt.id);
   }
 
+  reveal(): void {
+    this.#rows.reveal();
+  }
+
   flush(): void {
     this.#rows.flush();
   }
@@ -80,6 +84,7 @@ export class CheckpointRecorder {
 
   #find(run: number, { id, triggerTimestamp: time, origin }: Checkpoint): StoredRow | undefined {
     if (id > this.#highestIdRecorded && time > this.#newestHeldAt + LOG_TIME_SLACK_MS) return undefined;
+    if (id <= this.#highestIdRecorded) this.reveal();
     const near = this.#store.tuples<StoredRow>(
       'SELECT * FROM checkpoints WHERE job = ? AND triggered_at BETWEEN ? AND ? AND id = ?',
       this.#rows.job,

@@ -3,9 +3,15 @@ import { ID, INSERTED_COLUMNS, KIND, SHELF, type StoredRow, TRIGGERED_AT } from 
 import type { Store } from '../store/store.js';
 import { Shelves } from './shelves.js';
 
-const VALUES = `VALUES (${new Array(INSERTED_COLUMNS).fill('?').join()})`;
-const INSERT = `INSERT INTO checkpoints ${VALUES}`;
-const REPLACE = `REPLACE INTO checkpoints ${VALUES}`;
+/** One statement for many rows takes little over half the time. */
+const ROWS_PER_INSERT = 32;
+
+const repeated = (text: string, times: number): string => new Array(times).fill(text).join();
+const ROW = `(${repeated('?', INSERTED_COLUMNS)})`;
+// OR FAIL spares SQLite a journal for the statement; an error rolls the whole transaction back anyway.
+const INSERT_MANY = `INSERT OR FAIL INTO checkpoints VALUES ${repeated(ROW, ROWS_PER_INSERT)}`;
+const INSERT = `INSERT INTO checkpoints VALUES ${ROW}`;
+const REPLACE = `REPLACE INTO checkpoints VALUES ${ROW}`;
 const BY_KEY = 'WHERE job = ? AND triggered_at = ? AND id = ?';
 
 /** The one way that a job's checkpoint rows are changed, so that shelves and roll-ups follow. Flush before committing. */
@@ -14,6 +20,7 @@ export class JobRows {
   readonly #store: Store;
   readonly #shelves: Shelves;
   #changedTimes: number[] = [];
+  #unwritten: StoredRow[] = [];
 
   constructor(store: Store, job: number) {
     this.job = job;
@@ -23,8 +30,15 @@ export class JobRows {
 
   insert(row: StoredRow): void {
     this.#shelves.place(row);
-    this.#store.run(INSERT, row);
     this.#changedTimes.push(row[TRIGGERED_AT]);
+    if (this.#unwritten.push(row) < ROWS_PER_INSERT) return;
+    this.#store.run(INSERT_MANY, ...([] as unknown[]).concat(...this.#unwritten));
+    this.#unwritten = [];
+  }
+
+  /** Lets queries see every row inserted so far. */
+  reveal(): void {
+    for (const row of this.#unwritten.splice(0)) this.#store.run(INSERT, ...row);
   }
 
   /** Both have the same key. Returns whether they differ. */
@@ -35,7 +49,7 @@ export class JobRows {
       this.#shelves.take(held);
       this.#shelves.place(row);
     }
-    this.#store.run(REPLACE, row);
+    this.#store.run(REPLACE, ...row);
     this.#changedTimes.push(row[TRIGGERED_AT]);
     return true;
   }
@@ -53,6 +67,7 @@ export class JobRows {
   }
 
   flush(): void {
+    this.reveal();
     this.#shelves.flush();
     refreshBlocks(this.#store, this.job, this.#changedTimes);
     this.#changedTimes = [];

@@ -61,7 +61,9 @@ class Recording {
       this.#recordIncident(event.run, event.incident);
     } else {
       const run = this.#runAt(event.run, event.load.timestamp);
-      if (recordLoad(this.#store, run, event.load)) this.#progress(run.job).measured = true;
+      const progress = this.#progress(run.job);
+      progress.checkpoints.reveal();
+      if (recordLoad(this.#store, run, event.load)) progress.measured = true;
     }
   }
 
@@ -101,6 +103,7 @@ class Recording {
       incident.kind === 'gap' ? this.#runAt(ref, incident.until) : this.#activeRun(ref, Math.round(incident.timestamp));
     const progress = this.#progress(run.job);
     if (incident.kind === 'gap') {
+      progress.checkpoints.reveal();
       if (recordGap(this.#store, run, incident)) progress.described = true;
     } else if (recordIncident(this.#store, run, incident, ref.source === FILES_SOURCE)) {
       progress.described = true;

@@ -1,10 +1,5 @@
-import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import type { SourceEvent } from '../../model/events.js';
 import type { JobChange } from '../../model/history.js';
-import { historyText } from '../../text/history.js';
-import { refusal } from '../../text/refusal.js';
 import { codeOf, storageFault } from '../store/faults.js';
 import { LOCK_WAIT_MS, type Store } from '../store/store.js';
 import { recordEvents } from './recording.js';
@@ -12,7 +7,6 @@ import { deleteOldRows, deleteUnusedTexts, shrinkFile, thinOldDetail } from './r
 
 /** Once a lock has outlasted the full wait, writes that queued behind it fail fast instead of piling up. */
 const SHORT_LOCK_WAIT_MS = 50;
-const BACKUP_PAGES_PER_STEP = 256;
 
 export interface Connection {
   file: string;
@@ -57,21 +51,6 @@ export class Writer {
 
   shrinkFile(): boolean {
     return this.#write(shrinkFile);
-  }
-
-  /** Copies in steps on the writing connection, so records go on meanwhile, reach the copy too, and the log stays short. */
-  async backup(file: string): Promise<void> {
-    if (existsSync(file)) throw refusal('conflict', historyText, (text) => text.backupExists(file));
-    const partial = `${file}.partial`;
-    try {
-      await mkdir(dirname(file), { recursive: true });
-      await rm(partial, { force: true });
-      await this.#open().db.backup(partial, { progress: () => BACKUP_PAGES_PER_STEP });
-      await rename(partial, file);
-    } catch (error) {
-      if (existsSync(partial)) await rm(partial);
-      throw storageFault(error, codeOf(error) === 'SQLITE_CORRUPT' ? this.#connection.file : file) ?? error;
-    }
   }
 
   close(): void {

@@ -31,7 +31,7 @@ export const eventsText = catalogue(
     gapSize: (missing: string, firstId: number, lastId: number): string =>
       firstId === lastId
         ? `Checkpoint ${firstId} was not seen.`
-        : `${missing} of checkpoints ${firstId} to ${lastId} not seen.`,
+        : `Checkpoints ${firstId} to ${lastId}: ${missing} not seen.`,
     openGap: (firstId: number): string => `Any checkpoints from ${firstId} on were not seen.`,
     gapCauses: {
       'before-watching': 'Flink had forgotten them before watching began.',

@@ -42,6 +42,7 @@ test('a run with a longer interval is not one silence after another', () => {
 
 test("each run's interval is drawn over that run alone, and not where checkpointing was off", () => {
   const runs = [
+    { startedAt: 90, settings: { intervalMs: 3 } },
     { startedAt: 80, settings: { intervalMs: 3 } },
     { startedAt: 50, settings: { intervalMs: 2, enabled: false } },
     { startedAt: 5, settings: { intervalMs: 1 } },

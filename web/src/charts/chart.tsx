@@ -18,6 +18,9 @@ interface ChartProps {
   config: ChartConfig;
 }
 
+/** A job may push many times a second, and drawing is the page's dearest work. */
+const REDRAW_PAUSE_MS = 400;
+
 function applyTheme({ defaults }: typeof ChartJs): void {
   defaults.color = color('muted');
   defaults.borderColor = color('border');
@@ -38,6 +41,7 @@ function applyTheme({ defaults }: typeof ChartJs): void {
 export function Chart({ label, heightPx, config }: ChartProps): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const chart = useRef<ChartJs<'line' | 'bar'>>();
+  const drawnAt = useRef(-REDRAW_PAUSE_MS);
   const [library, setLibrary] = useState<{ Chart: typeof ChartJs } | 'failed'>();
   const [isPressed, setIsPressed] = useState(false);
 
@@ -59,12 +63,18 @@ export function Chart({ label, heightPx, config }: ChartProps): JSX.Element {
 
   useEffect(() => {
     if (typeof library !== 'object' || !canvas.current || isPressed) return;
-    applyTheme(library.Chart);
-    if (chart.current) {
-      chart.current.data = config.data;
-      chart.current.options = config.options ?? {};
-      chart.current.update();
-    } else chart.current = new library.Chart(canvas.current, config);
+    const element = canvas.current;
+    const draw = (): void => {
+      drawnAt.current = performance.now();
+      applyTheme(library.Chart);
+      if (chart.current) {
+        chart.current.data = config.data;
+        chart.current.options = config.options ?? {};
+        chart.current.update();
+      } else chart.current = new library.Chart(element, config);
+    };
+    const timer = setTimeout(draw, drawnAt.current + REDRAW_PAUSE_MS - performance.now());
+    return () => clearTimeout(timer);
   }, [library, config, isPressed]);
 
   if (library === 'failed')

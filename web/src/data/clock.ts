@@ -13,6 +13,8 @@ export const coarseNow = computed(() => Math.floor(now.value / 10_000) * 10_000)
 
 export function setServerTime(timestamp: number): void {
   offsetMs = timestamp - Date.now();
+  // A correction of more than a tick shows at once.
+  if (Math.abs(timestamp - now.peek()) > 2000) now.value = timestamp;
 }
 
 setInterval(() => {

@@ -4,8 +4,9 @@ import type { Socket } from 'socket.io-client';
 import type { CheckpointRow } from '../../../server/model/checkpoint.js';
 import type { JobChange } from '../../../server/model/history.js';
 import { HEARTBEAT_MS, type PushEvents, type PushRequests } from '../../../server/model/push.js';
+import type { CheckpointPage } from '../../../server/model/queries.js';
 import { BASE_PATH, jobPath } from '../paths.js';
-import { needsSignIn } from './client.js';
+import { apiGet, needsSignIn } from './client.js';
 import { now, serverNow, setServerTime } from './clock.js';
 import { queryClient, refreshAll } from './queries.js';
 import { joinRows } from './rows.js';
@@ -13,6 +14,7 @@ import { joinRows } from './rows.js';
 const STALE_AFTER_MS = 3 * HEARTBEAT_MS;
 const REFETCH_PAUSE_MS = 1000;
 const PUSHED_ROWS_KEPT = 300;
+const CATCH_UP_ROWS = 5;
 const NO_ROWS: readonly CheckpointRow[] = [];
 
 let socket: Socket<PushEvents, PushRequests> | undefined;
@@ -23,12 +25,16 @@ let unfetched: Pick<JobChange, 'described'> | undefined;
 const pushed = signal<{ jobId: string; rows: readonly CheckpointRow[] } | undefined>(undefined);
 const link = signal<'connecting' | 'live' | 'lost'>('connecting');
 
-/** The server's time when it was last heard from. */
-export const lastHeardAt = signal(serverNow());
+/** On the browser's steady clock, which no change to either machine's time can move. */
+const lastHeardAt = signal(performance.now());
 
-export const connection = computed(() =>
-  link.value === 'lost' || now.value - lastHeardAt.value > STALE_AFTER_MS ? 'stale' : link.value,
-);
+/** The server's time when it was last heard from. */
+export const lastContact = (): number => serverNow() - (performance.now() - lastHeardAt.value);
+
+export const connection = computed(() => {
+  const isSilent = now.value - lastContact() > STALE_AFTER_MS;
+  return link.value === 'lost' || isSilent ? 'stale' : link.value;
+});
 
 /** The newest rows pushed for a job since it was last watched, newest first. */
 export const pushedRows = (jobId: string): readonly CheckpointRow[] =>
@@ -52,7 +58,7 @@ function refreshChangedJob(): void {
   refresh((path, isLive) => (isLive && `${path}/`.startsWith(root)) || descriptions.includes(path));
 }
 
-function onJobChange({ jobId, checkpoints, described }: JobChange): void {
+function onJobChange({ jobId, checkpoints, described }: Omit<JobChange, 'added' | 'updated'>): void {
   if (jobId !== watchedJobId) return;
   pushed.value = { jobId, rows: joinRows(pushedRows(jobId), checkpoints).slice(0, PUSHED_ROWS_KEPT) };
   unfetched = { described: described || unfetched?.described === true };
@@ -60,16 +66,26 @@ function onJobChange({ jobId, checkpoints, described }: JobChange): void {
 
 const onHeartbeat: PushEvents['heartbeat'] = (beat) => {
   setServerTime(beat.now);
-  lastHeardAt.value = beat.now;
+  lastHeardAt.value = performance.now();
   refresh((path) => (beat.fleetChanged && path === '/jobs') || (beat.alertsChanged && path === '/alerts'));
 };
 
+/** Takes in the few rows that came between the page's own requests and the first push. The slow refetch mends a failure. */
+async function catchUp(jobId: string | null): Promise<void> {
+  if (jobId === null) return;
+  const page = await apiGet<CheckpointPage>(jobPath(jobId, 'checkpoints'), { limit: CATCH_UP_ROWS }).catch(
+    () => undefined,
+  );
+  if (page) onJobChange({ jobId, checkpoints: page.checkpoints, described: false });
+}
+
 /** Nothing is replayed, so what was missed is asked for once pushes are flowing again. */
 function onConnect(): void {
+  const wasCutOff = connection.value === 'stale';
   link.value = 'live';
-  lastHeardAt.value = serverNow();
+  lastHeardAt.value = performance.now();
   pushed.value = undefined;
-  socket?.emit('watch', watchedJobId, () => void refreshAll());
+  socket?.emit('watch', watchedJobId, () => void (wasCutOff ? refreshAll() : catchUp(watchedJobId)));
 }
 
 export async function startLiveUpdates(): Promise<void> {
@@ -100,10 +116,7 @@ export function useWatch(jobId: string): void {
     const watch = (id: string | null): void => {
       watchedJobId = id;
       pushed.value = undefined;
-      if (!socket?.connected) return;
-      socket.emit('watch', id, () => {
-        unfetched = { described: true };
-      });
+      if (socket?.connected) socket.emit('watch', id, () => void catchUp(id));
     };
     watch(jobId);
     return () => watch(null);

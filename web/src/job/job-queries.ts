@@ -1,12 +1,23 @@
 import { useMemo } from 'preact/hooks';
+import type { CheckpointRow } from '../../../server/model/checkpoint.js';
 import type { IncidentRow } from '../../../server/model/incident.js';
 import type { Run } from '../../../server/model/job.js';
-import type { CheckpointPage, CheckpointQuery, Summary, TimeRange } from '../../../server/model/queries.js';
+import type { CheckpointPage, Summary, TimeRange } from '../../../server/model/queries.js';
+import { pushedRows } from '../data/live.js';
 import { type Query, useApi } from '../data/queries.js';
+import { joinRows, matchesFilter } from '../data/rows.js';
 import { jobPath } from '../paths.js';
 
-export const useCheckpoints = (jobId: string, query: CheckpointQuery): Query<CheckpointPage> =>
-  useApi(jobPath(jobId, 'checkpoints'), query);
+/** The newest rows in a range, kept current by pushes alone. */
+export function useNewestRows(
+  jobId: string,
+  range: TimeRange,
+  limit: number,
+): { query: Query<CheckpointPage>; rows: CheckpointRow[] } {
+  const query = useApi<CheckpointPage>(jobPath(jobId, 'checkpoints'), { ...range, limit }, { live: false });
+  const joined = query.data ? joinRows(query.data.checkpoints, pushedRows(jobId)) : [];
+  return { query, rows: joined.filter((row) => matchesFilter(row, range)).slice(0, limit) };
+}
 
 export const useSummary = (jobId: string, range: TimeRange): Query<Summary> => useApi(jobPath(jobId, 'summary'), range);
 

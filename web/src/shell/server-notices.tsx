@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { shellText } from '../../../server/text/page-shell.js';
-import { connection, lastHeardAt } from '../data/live.js';
+import { connection, lastContact } from '../data/live.js';
 import { useStatus } from '../data/queries.js';
 import { textOf } from '../preferences.js';
 import { showTime } from '../ui/format.js';
@@ -12,7 +12,7 @@ export function ServerNotices(): JSX.Element {
   const historyProblem = useStatus().data?.historyProblem;
   return (
     <div class="server-notices" role="status">
-      {connection.value === 'stale' && <Notice tone="warning">{text.staleSince(showTime(lastHeardAt.value))}</Notice>}
+      {connection.value === 'stale' && <Notice tone="warning">{text.staleSince(showTime(lastContact()))}</Notice>}
       {historyProblem && <Notice tone="critical">{text.historyProblem(historyProblem)}</Notice>}
     </div>
   );

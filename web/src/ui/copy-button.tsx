@@ -54,7 +54,7 @@ export function CopyButton({ value, label, compact }: CopyButtonProps): JSX.Elem
 
 /** A path or an id with a button that copies it. */
 export const Copyable = ({ value, label }: { value: string; label?: string }): JSX.Element => (
-  <span>
+  <span class="copyable">
     <code>{value}</code> <CopyButton compact value={value} label={label} />
   </span>
 );

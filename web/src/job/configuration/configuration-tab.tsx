@@ -12,8 +12,8 @@ import { Button } from '../../ui/button.js';
 import { Card } from '../../ui/card.js';
 import { Notice } from '../../ui/states.js';
 import { useAllowedCommands, useCommand } from '../commands/use-command.js';
-import { useCheckpoints } from '../job-queries.js';
-import { TimelineCard } from '../timeline/timeline-card.js';
+import { useNewestRows, useRuns } from '../job-queries.js';
+import { TIMELINE_ROWS, TimelineCard } from '../timeline/timeline-card.js';
 import { GROUPS, type SettingField } from './groups.js';
 import { SettingRow } from './setting-row.js';
 
@@ -58,7 +58,8 @@ export default function ConfigurationTab({ job }: { job: JobView }): JSX.Element
   const text = textOf(controlsText);
   const command = useCommand(job.id);
   const canEdit = useAllowedCommands(job).includes('configure');
-  const rows = useCheckpoints(job.id, { limit: 20 }).data?.checkpoints ?? [];
+  const { rows } = useNewestRows(job.id, {}, TIMELINE_ROWS);
+  const runs = useRuns(job.id, {}).data?.runs ?? [];
   const [options, setOptions] = useState<FlinkOptions>({});
   const present = { ...job.run.settings, ...readOptions(job.controls.settings ?? {}).settings };
   const draft = checkDraft(present, options);
@@ -97,14 +98,12 @@ export default function ConfigurationTab({ job }: { job: JobView }): JSX.Element
 
   return (
     <form class="stack" onSubmit={onSubmit}>
-      <TimelineCard job={job} rows={rows} runs={[]} range={{ from: job.runStartedAt }} />
-      <div class="columns settings">
-        {Object.entries(GROUPS).map(([name, fields]) => (
-          <Card key={name} title={text.groups[name as keyof typeof GROUPS]} flush>
-            {fields.map(rowOf)}
-          </Card>
-        ))}
-      </div>
+      <TimelineCard job={job} rows={rows} runs={runs} range={{}} />
+      {Object.entries(GROUPS).map(([name, fields]) => (
+        <Card key={name} title={text.groups[name as keyof typeof GROUPS]} flush>
+          {fields.map(rowOf)}
+        </Card>
+      ))}
       {job.sourceKind !== 'engine' && <p class="small muted">{text.changeInFlink}</p>}
       {changes > 0 && (
         <div class="pick-bar row">

@@ -6,11 +6,11 @@ import { FAILURE_REASONS } from '../../../../server/model/failure-reasons.js';
 import type { CheckpointFilter, CheckpointPage, CheckpointQuery } from '../../../../server/model/queries.js';
 import { CHECKPOINT_STATUSES, CHECKPOINT_TYPES } from '../../../../server/model/vocabulary.js';
 import { pushedRows } from '../../data/live.js';
-import type { Query } from '../../data/queries.js';
+import { type Query, useApi } from '../../data/queries.js';
 import { joinRows, matchesFilter, updateRows } from '../../data/rows.js';
 import { isBeingRead, useHeld } from '../../data/use-held.js';
+import { jobPath } from '../../paths.js';
 import { useUrlState } from '../../url-state.js';
-import { useCheckpoints } from '../job-queries.js';
 import { useRange } from '../range/use-range.js';
 
 const PAGE_ROWS = 50;
@@ -34,7 +34,12 @@ export function useHistoryQuery(jobId: string): HistoryQuery {
   };
   const sort = SORTS.find((each) => each === url.sort) ?? 'newest';
   const { cursor } = url;
-  return { filter, sort, cursor, query: useCheckpoints(jobId, { ...filter, sort, cursor, limit: PAGE_ROWS }) };
+  return {
+    filter,
+    sort,
+    cursor,
+    query: useApi(jobPath(jobId, 'checkpoints'), { ...filter, sort, cursor, limit: PAGE_ROWS }),
+  };
 }
 
 /** The newest page with pushed rows on top. It grows until the next reply, so that its cursor stays right. */

@@ -78,14 +78,16 @@ export function Latest({ job }: { job: JobView }): JSX.Element {
   const restore = incidents?.find((incident) => incident.kind === 'restore');
   return (
     <Card title={text.counts} hint={job.run.counts ? text.countsHint : text.noCounts}>
-      <dl class="counts">
-        {COUNTS.map((count) => (
-          <div key={count}>
-            <dt>{text.countNames[count]}</dt>
-            <dd>{showCount(job.run.counts?.[count])}</dd>
-          </div>
-        ))}
-      </dl>
+      {job.run.counts && (
+        <dl class="counts">
+          {COUNTS.map((count) => (
+            <div key={count}>
+              <dt>{text.countNames[count]}</dt>
+              <dd>{showCount(job.run.counts?.[count])}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
       <Section title={text.latestCompleted} facts={completed && completedFacts(job.id, completed)} />
       <Section title={text.latestFailed} facts={failed && failedFacts(job.id, failed)} />
       <Section title={text.latestSavepoint} facts={savepoint && completedFacts(job.id, savepoint)} />

@@ -23,7 +23,7 @@ function Charts({ job }: { job: JobView }): JSX.Element {
   const plot = usePlot(job, data);
   const { range } = useRange();
   const { runs } = data.backdrop;
-  const timeline = <TimelineCard job={job} rows={data.rows.data?.checkpoints ?? []} runs={runs} range={range} />;
+  const timeline = <TimelineCard job={job} rows={data.rows} runs={runs} range={range} />;
   return (
     <div class="stack">
       <div class="row spread">

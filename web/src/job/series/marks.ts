@@ -7,7 +7,7 @@ import type { LegendEntry } from '../../ui/legend.js';
 import type { Backdrop } from '../job-queries.js';
 import type { Span } from './series.js';
 
-const MARK_TOKENS = { run: 'muted', restart: 'critical', fault: 'phase-alignment', gap: 'warning' } as const;
+const MARK_TOKENS = { run: 'muted', restart: 'critical', fault: 'phase-alignment', gap: 'phase-start-delay' } as const;
 type MarkKind = keyof typeof MARK_TOKENS;
 
 export interface Mark extends Span {

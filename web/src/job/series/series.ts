@@ -75,16 +75,21 @@ export const pointsOf = (
     bucket ? { x: middleOf(bucket), y: figure(bucket) ?? null, bucket } : { x: buckets[index - 1]!.to, y: null },
   );
 
-/** A setting's value over a span: one level for each run, given newest first, that is known to have had one. */
+/** A setting's value over a span: a level for each stretch of runs, given newest first, that shared one. */
 export function settingLevels(
   runs: readonly Run[],
   field: 'intervalMs' | 'timeoutMs',
   span: Span,
 ): (Span & { valueMs: number })[] {
-  return runs.flatMap((run, index) => {
+  const levels: (Span & { valueMs: number })[] = [];
+  for (const [index, run] of runs.entries()) {
     const valueMs = run.settings.enabled === false ? undefined : run.settings[field];
     const from = Math.max(run.startedAt, span.from);
     const to = Math.min(runs[index - 1]?.startedAt ?? Infinity, span.to);
-    return valueMs === undefined || from >= to ? [] : [{ from, to, valueMs }];
-  });
+    if (valueMs === undefined || from >= to) continue;
+    const later = levels.at(-1);
+    if (later?.valueMs === valueMs && later.from === to) later.from = from;
+    else levels.push({ from, to, valueMs });
+  }
+  return levels;
 }

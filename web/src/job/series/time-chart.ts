@@ -45,6 +45,7 @@ export const highestOf = (datasets: Dataset[]): number =>
   Math.max(0, ...datasets.flatMap((dataset) => dataset.data.map((point) => point.y ?? 0)));
 
 const TICK_SPACING_PX = 90;
+const VALUE_AXIS_PX = 62;
 
 function timeAxis({ from, to }: Span): ScaleOptions<'linear'> {
   const zone = timeZone.value;
@@ -60,8 +61,11 @@ function timeAxis({ from, to }: Span): ScaleOptions<'linear'> {
       color: color('muted'),
       maxRotation: 0,
       autoSkip: false,
-      align: 'inner',
       callback: (_value, index) => labels[index],
+    },
+    afterFit: (axis) => {
+      axis.paddingLeft = 0;
+      axis.paddingRight = 24;
     },
     afterBuildTicks: (axis) => {
       const ticks = timeTicks(axis.min, axis.max, Math.max(2, axis.chart.width / TICK_SPACING_PX - 1), zone);
@@ -77,13 +81,17 @@ const UNITS = {
 };
 
 function valueAxis({ unit, highest, stacked }: Figure): ScaleOptions<'linear'> {
-  const roomy = Math.max(highest * 1.1, 1);
-  const stepSize = UNITS[unit].step(roomy, 5);
+  const roomy = Math.max(highest * 1.12, 1);
+  const stepSize = UNITS[unit].step(roomy, 6);
   return {
     type: 'linear',
     min: 0,
     max: Math.ceil(roomy / stepSize) * stepSize,
     stacked,
+    // The same width everywhere, so that the charts' times line up.
+    afterFit: (axis) => {
+      axis.width = VALUE_AXIS_PX;
+    },
     grid: { color: color('border'), drawTicks: false },
     border: { display: false },
     ticks: { stepSize, color: color('muted'), padding: 8, callback: (value) => UNITS[unit].show(Number(value)) },

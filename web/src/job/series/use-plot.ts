@@ -1,11 +1,12 @@
 import { useLocation } from 'wouter-preact';
-import type { CheckpointPage, SeriesBucket } from '../../../../server/model/queries.js';
+import type { CheckpointRow } from '../../../../server/model/checkpoint.js';
+import type { SeriesBucket } from '../../../../server/model/queries.js';
 import type { JobView } from '../../../../server/model/views.js';
 import { isLive } from '../../../../server/model/vocabulary.js';
 import { coarseNow } from '../../data/clock.js';
 import { type Query, useApi } from '../../data/queries.js';
 import { checkpointPath, jobPath } from '../../paths.js';
-import { type Backdrop, useBackdrop, useCheckpoints } from '../job-queries.js';
+import { type Backdrop, useBackdrop, useNewestRows } from '../job-queries.js';
 import { useRange } from '../range/use-range.js';
 import { marksIn } from './marks.js';
 import { bucketsOfRows, type Span, withBreaks } from './series.js';
@@ -16,7 +17,7 @@ const BUCKETS = 200;
 
 interface PlotData {
   /** The newest in the range. With no range chosen, they are also what the charts show. */
-  rows: Query<CheckpointPage>;
+  rows: CheckpointRow[];
   /** The request that the charts wait for. */
   query: Query<unknown>;
   buckets: SeriesBucket[];
@@ -26,14 +27,14 @@ interface PlotData {
 export function usePlotData(jobId: string): PlotData {
   const { name, range } = useRange();
   const isLatest = name === 'default';
-  const rows = useCheckpoints(jobId, { ...range, limit: LATEST_ROWS });
+  const { query, rows } = useNewestRows(jobId, range, LATEST_ROWS);
   const series = useApi<{ buckets: SeriesBucket[] }>(
     jobPath(jobId, 'series'),
     { ...range, buckets: BUCKETS },
     { enabled: !isLatest },
   );
-  const buckets = isLatest ? bucketsOfRows(rows.data?.checkpoints ?? []) : (series.data?.buckets ?? []);
-  return { rows, query: isLatest ? rows : series, buckets, backdrop: useBackdrop(jobId, range) };
+  const buckets = isLatest ? bucketsOfRows(rows) : (series.data?.buckets ?? []);
+  return { rows, query: isLatest ? query : series, buckets, backdrop: useBackdrop(jobId, range) };
 }
 
 /** Whether checkpoints that are still to come belong in this job's views, so that they run up to the present. */

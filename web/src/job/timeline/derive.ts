@@ -30,6 +30,8 @@ export interface Timeline {
   bars: Bar[];
   pauses: { from: number; to: number }[];
   delays: Delay[];
+  /** Triggers that could be checked: the one before is held, and the interval is known. */
+  checked: number;
   /** Checkpoints that began while another was still going. */
   overlaps: number;
   /** The mean time between the newest run's triggers, where that is clearly not its interval. */
@@ -131,5 +133,13 @@ export function deriveTimeline(
   const newestRunId = bars.at(-1)?.row.runId;
   const newestSteps = steps.filter(([, bar]) => bar.row.runId === newestRunId);
   const intervalMs = newestRunId === undefined ? undefined : settingsOf(newestRunId).intervalMs;
-  return { bars, pauses, delays, overlaps, effectiveIntervalMs: effectiveInterval(newestSteps, delays, intervalMs) };
+  const checked = steps.filter(([, bar]) => settingsOf(bar.row.runId).intervalMs).length;
+  return {
+    bars,
+    pauses,
+    delays,
+    checked,
+    overlaps,
+    effectiveIntervalMs: effectiveInterval(newestSteps, delays, intervalMs),
+  };
 }

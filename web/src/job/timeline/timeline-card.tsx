@@ -11,8 +11,6 @@ import type { JobView } from '../../../../server/model/views.js';
 import { overviewText } from '../../../../server/text/page-overview.js';
 import { timeTicks } from '../../charts/ticks.js';
 import { now, serverNow } from '../../data/clock.js';
-import { pushedRows } from '../../data/live.js';
-import { joinRows, matchesFilter } from '../../data/rows.js';
 import { useHeld } from '../../data/use-held.js';
 import { checkpointPath } from '../../paths.js';
 import { textOf, timeZone } from '../../preferences.js';
@@ -23,10 +21,13 @@ import type { Span } from '../series/series.js';
 import { isOngoing } from '../series/use-plot.js';
 import { type BarKind, deriveTimeline, type Timeline } from './derive.js';
 
-const ROWS_SHOWN = 20;
+export const TIMELINE_ROWS = 20;
 const LANE_PX = 22;
 /** A bar narrower than this share of the width has no room for its id. */
 const LABELLED_SHARE = 0.028;
+
+/** Room for the axis's last label. */
+const LAST_LABEL_SHARE = 0.08;
 
 const BAR_TOKENS: Record<BarKind, string> = {
   completed: 'accent',
@@ -37,7 +38,10 @@ const BAR_TOKENS: Record<BarKind, string> = {
   unknown: 'border-strong',
 };
 
-function sentencesOf({ bars, delays, overlaps, effectiveIntervalMs }: Timeline, { intervalMs }: Settings): string {
+function sentencesOf(
+  { bars, delays, checked, overlaps, effectiveIntervalMs }: Timeline,
+  { intervalMs }: Settings,
+): string {
   const text = textOf(overviewText).timeline;
   const delayed = (reason: string): number => delays.filter((delay) => delay.reason === reason).length;
   const skipped = delays.reduce((sum, delay) => sum + delay.skipped, 0);
@@ -52,13 +56,13 @@ function sentencesOf({ bars, delays, overlaps, effectiveIntervalMs }: Timeline, 
     overlaps > 0 && text.overlapped(overlaps),
     superseded > 0 && text.supersededCount(superseded),
   ].filter(Boolean);
-  return sentences.join(' ') || (intervalMs && bars.length > 1 ? text.onTime : text.about);
+  return sentences.join(' ') || (checked > 0 ? text.onTime : text.about);
 }
 
-function legendOf({ bars, pauses, delays }: Timeline): (LegendEntry | false)[] {
+function legendOf({ bars, pauses, delays }: Timeline, isLive: boolean): (LegendEntry | false)[] {
   const text = textOf(overviewText).timeline;
   const kinds = (Object.keys(BAR_TOKENS) as BarKind[]).filter(
-    (kind) => kind === 'running' || bars.some((bar) => bar.kind === kind),
+    (kind) => (kind === 'running' && isLive) || bars.some((bar) => bar.kind === kind),
   );
   return [
     ...kinds.map((kind) => ({ label: text.kinds[kind], token: BAR_TOKENS[kind] })),
@@ -117,11 +121,13 @@ function Tracks({ jobId, timeline, span }: { jobId: string; timeline: Timeline; 
           ))}
       </div>
       <div class="timeline-axis">
-        {timeTicks(span.from, span.to, 7, timeZone.value).map(({ value, label }) => (
-          <span key={value} style={{ left: left(value) }}>
-            {label}
-          </span>
-        ))}
+        {timeTicks(span.from, span.to - (span.to - span.from) * LAST_LABEL_SHARE, 7, timeZone.value).map(
+          ({ value, label }) => (
+            <span key={value} style={{ left: left(value) }}>
+              {label}
+            </span>
+          ),
+        )}
       </div>
     </>
   );
@@ -138,17 +144,16 @@ interface TimelineProps {
 /** The last few checkpoints to scale, with what the settings did to their triggers. */
 export function TimelineCard({ job, rows, runs, range }: TimelineProps): JSX.Element | null {
   const frame = useRef<HTMLDivElement>(null);
-  const newest = joinRows(rows, pushedRows(job.id)).filter((row) => matchesFilter(row, range));
   const present = isOngoing(job) && range.to === undefined ? Math.max(now.value, serverNow()) : (range.to ?? 0);
   const isPointedAt = frame.current?.matches(':hover, :has(:focus-visible)') ?? false;
-  const held = useHeld({ rows: newest.slice(0, ROWS_SHOWN), present }, isPointedAt);
+  const held = useHeld({ rows: rows.slice(0, TIMELINE_ROWS), present }, isPointedAt);
   if (held.rows.length === 0) return null;
   const settingsOf = (runId: number): Settings => [job.run, ...runs].find((run) => run.id === runId)?.settings ?? {};
   const timeline = deriveTimeline(held.rows, settingsOf, held.present);
   const from = timeline.bars[0]!.from;
   const to = Math.max(range.to === undefined ? held.present : 0, from + 10, ...timeline.bars.map((bar) => bar.to));
   return (
-    <Card title={textOf(overviewText).timeline.title} actions={<Legend entries={legendOf(timeline)} />}>
+    <Card title={textOf(overviewText).timeline.title} actions={<Legend entries={legendOf(timeline, isOngoing(job))} />}>
       <div ref={frame} class="timeline">
         <Tracks jobId={job.id} timeline={timeline} span={{ from, to }} />
       </div>

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { KnownRun, SourceContext } from '../../model/source.js';
 import { type GapCause, isLive } from '../../model/vocabulary.js';
 import type { FlinkClient } from '../client/client.js';
@@ -70,9 +71,11 @@ export class ClusterWatcher implements WatchedCluster {
     await this.outbox.close();
   }
 
-  #resume({ flinkJobId, name, state, startedAt, lastCheckpoint }: KnownRun): void {
+  #resume({ flinkJobId, name, state, startedAt, settings, lastCheckpoint }: KnownRun): void {
     const start = { last: lastCheckpoint, cause: 'not-watching' as const };
-    this.#watchers.set(flinkJobId, new RunWatcher(this, { flinkJobId, name, state, startedAt }, start));
+    const watcher = new RunWatcher(this, { flinkJobId, name, state, startedAt }, start);
+    watcher.settings = settings;
+    this.#watchers.set(flinkJobId, watcher);
     this.#knownStarts.set(name, startedAt);
   }
 
@@ -106,8 +109,10 @@ export class ClusterWatcher implements WatchedCluster {
 
   async #readFacts(): Promise<void> {
     const facts = await fetchClusterFacts(this.client).catch(absentIfFaulty);
-    this.facts = facts ?? this.facts;
     this.#areFactsFresh = facts !== undefined;
+    if (!facts || isDeepStrictEqual(facts, this.facts)) return;
+    this.facts = facts;
+    for (const watcher of this.#watchers.values()) watcher.describeAgain();
   }
 
   async #goneFrom(listed: Map<string, ListedJob>): Promise<RunWatcher[]> {

@@ -96,6 +96,10 @@ export class RunWatcher implements WatchedRun {
     this.#poller.loop.wake();
   }
 
+  describeAgain(): void {
+    if (this.#isReported && this.job.state === 'RUNNING') this.#describer.describe(Number.POSITIVE_INFINITY);
+  }
+
   retryNow(): void {
     for (const loop of this.#loops) loop.retryNow();
   }
@@ -119,7 +123,7 @@ export class RunWatcher implements WatchedRun {
   /** The cluster no longer knows this run. `successorStartedAt` is when a job of its name or id took its place. */
   vanish(successorStartedAt?: number): void {
     this.retire();
-    const { last, isSettled } = this.#poller;
+    const { isSettled, last = this.#beforeFirstCheckpoint() } = this.#poller;
     const wasLive = isLive(this.job.state);
     // A run that history already holds as unknown is marked only once, when its successor appears.
     const wasLost = this.job.state === 'UNKNOWN' && successorStartedAt !== undefined;
@@ -129,6 +133,11 @@ export class RunWatcher implements WatchedRun {
       ...(wasLive ? [this.events.facts({ state: 'UNKNOWN' })] : []),
       ...(hasTail ? [this.events.incident(unreportedTail(last, until))] : []),
     ]);
+  }
+
+  #beforeFirstCheckpoint(): CheckpointIdentity | undefined {
+    const { startedAt } = this.job;
+    return this.settings.enabled && startedAt !== undefined ? { id: 0, triggerTimestamp: startedAt } : undefined;
   }
 
   retire(): void {

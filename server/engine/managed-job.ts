@@ -1,0 +1,203 @@
+import type { CommandResult, JobCommand, JobControls } from '../model/controls.js';
+import { writeOptions } from '../model/read-settings.js';
+import type { FlinkOptions, ResolvedSettings } from '../model/settings.js';
+import type { KnownRun } from '../model/source.js';
+import { type Fault, isLive } from '../model/vocabulary.js';
+import { engineText } from '../text/engine.js';
+import { Refusal, refusal } from '../text/refusal.js';
+import { settingsOf } from './job-settings.js';
+import type { SnapshotRequest } from './protocol/coordinator.js';
+import { failureOf, messageOf } from './protocol/job-failure.js';
+import { JobRun, type RunPorts } from './protocol/job-run.js';
+import type { Conditions } from './protocol/messages.js';
+import { RunJournal } from './protocol/run-journal.js';
+import { settleRun } from './settle-run.js';
+import { listSnapshots, setStartingPoint } from './starting-point.js';
+import type { JobStore } from './storage/job-store.js';
+
+/** A change of settings is often the cure for checkpoints that take too long, so it waits no longer for one. */
+const HANDOVER_WAIT_MS = 8000;
+
+type Kind = JobCommand['kind'];
+const ALWAYS: Kind[] = ['configure', 'fault', 'storage-limit'];
+const SNAPSHOT_REQUESTS: Record<'checkpoint' | 'savepoint' | 'stop', SnapshotRequest> = {
+  checkpoint: { type: 'CHECKPOINT' },
+  savepoint: { type: 'SAVEPOINT' },
+  stop: { type: 'SYNC_SAVEPOINT', isLast: true },
+};
+
+/** One endless job under `serve`: what users can tell it, over all of its runs. */
+export class ManagedJob {
+  #run: JobRun | undefined;
+  #faults: Fault[] = [];
+  #unusable: Refusal | undefined;
+  #closed = false;
+  /** Commands that start or end a run take turns. */
+  #turns: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly ports: RunPorts,
+    private readonly store: JobStore,
+  ) {}
+
+  /** With `autoStart`, a new job starts and a suspended one resumes. A job that has ended stays so. */
+  async open(known: KnownRun | undefined, autoStart: boolean): Promise<void> {
+    const { ports, store } = this;
+    const problem = await this.#load(autoStart).catch((error: unknown) => error);
+    ports.emit(settleRun(known, store, ports.clock.now()));
+    if (problem) this.#failToOpen(problem);
+    else if (autoStart && store.record.state === 'RUNNING') this.#startRun();
+  }
+
+  async suspend(): Promise<void> {
+    this.#closed = true;
+    await this.#run?.end('SUSPENDED');
+    await this.#turns;
+  }
+
+  controls(): JobControls {
+    if (this.#unusable) return { commands: [] };
+    const { store } = this;
+    const { sink } = store.place.job;
+    const { records, recordsPerSecond, lastWaitMs, waitingSince } = this.#run?.figures ?? {};
+    return {
+      commands: this.#commands(),
+      settings: writeOptions(settingsOf(store.record)),
+      activeFaults: this.#faults,
+      storageBytesPerSecond: store.record.storageBytesPerSecond,
+      snapshots: listSnapshots(store),
+      records,
+      recordsPerSecond,
+      restartAt: this.#run?.restartAt,
+      output: sink && { sink: sink.kind, directory: store.outputDirectory, lastWaitMs, waitingSince },
+    };
+  }
+
+  async command(command: JobCommand): Promise<CommandResult> {
+    switch (command.kind) {
+      case 'start':
+        return this.#inTurn(command.kind, () => this.#start(command));
+      case 'cancel':
+        return this.#inTurn(command.kind, () => this.#run!.end('CANCELED'));
+      case 'configure':
+        return this.#inTurn(command.kind, () => this.#configure(command.options));
+      case 'storage-limit':
+        return this.#inTurn(command.kind, () => this.#limitStorage(command.bytesPerSecond));
+      case 'fault':
+        this.#require(command.kind);
+        return this.#switchFault(command.fault, command.on);
+      default:
+        this.#require(command.kind);
+        return this.#snapshot(SNAPSHOT_REQUESTS[command.kind]);
+    }
+  }
+
+  get #liveRun(): JobRun | undefined {
+    return this.#run && isLive(this.#run.state) ? this.#run : undefined;
+  }
+
+  get #conditions(): Conditions {
+    return { faults: this.#faults, storageBytesPerSecond: this.store.record.storageBytesPerSecond };
+  }
+
+  #commands(): Kind[] {
+    if (this.#closed) return [];
+    if (!this.#liveRun) return ['start', ...ALWAYS];
+    return this.#liveRun.state === 'RUNNING'
+      ? ['cancel', 'checkpoint', 'savepoint', 'stop', ...ALWAYS]
+      : ['cancel', ...ALWAYS];
+  }
+
+  #require(kind: Kind): void {
+    if (this.#unusable) throw this.#unusable;
+    if (this.#commands().includes(kind)) return;
+    throw refusal('conflict', engineText, (t) => (kind === 'start' && this.#liveRun ? t.alreadyStarted : t.notRunning));
+  }
+
+  #inTurn(kind: Kind, work: () => Promise<void>): Promise<CommandResult> {
+    const turn = this.#turns.then(() => this.#require(kind)).then(work);
+    this.#turns = turn.catch(() => {});
+    return turn.then(
+      () => ({}),
+      (error) => Promise.reject(asRefusal(error)),
+    );
+  }
+
+  async #load(autoStart: boolean): Promise<void> {
+    await this.store.load();
+    if (autoStart && this.store.record.state === 'CREATED') await setStartingPoint(this.store, {}, {});
+  }
+
+  /** The job shows as failed, with the reason, and the server and the other jobs go on. */
+  #failToOpen(error: unknown): void {
+    const { job } = this.store.place;
+    const { name, stackTrace } = failureOf(error);
+    if (error instanceof Refusal) this.#unusable = error;
+    const journal = new RunJournal({ job, parallelism: settingsOf(this.store.record).parallelism }, this.ports);
+    journal.opened({});
+    journal.incident({ kind: 'exception', timestamp: this.ports.clock.now(), name, stackTrace });
+    journal.entered('FAILED');
+  }
+
+  #startRun(): void {
+    if (this.#closed) return;
+    this.#run = new JobRun(this.ports, this.store, settingsOf(this.store.record), this.#conditions);
+    for (const fault of this.#faults) this.#markFault(fault, true);
+  }
+
+  async #start({ from, options, freshOutput }: Extract<JobCommand, { kind: 'start' }>): Promise<void> {
+    const settings = settingsOf(this.store.record, options);
+    if (from !== undefined && !listSnapshots(this.store).some(({ path }) => path === from)) {
+      throw refusal('not-found', engineText, (t) => t.unknownSnapshot(from));
+    }
+    await setStartingPoint(this.store, { from, freshOutput }, { options: writeOptions(settings) });
+    this.#startRun();
+  }
+
+  async #configure(options: FlinkOptions): Promise<void> {
+    const settings = settingsOf(this.store.record, options);
+    await this.store.update((record) => ({ ...record, options: writeOptions(settings) }));
+    const run = this.#liveRun;
+    if (!run || isSame(run.settings, settings)) return;
+    if (run.state === 'RUNNING') await this.#handOver(run);
+    await run.end('SUSPENDED');
+    if (run.state === 'SUSPENDED') this.#startRun();
+  }
+
+  /** A last checkpoint spares the next run a replay. Without it, that run starts from the one before. */
+  #handOver(run: JobRun): Promise<void> {
+    return new Promise((resolve) => {
+      const cancel = this.store.record.base ? this.ports.clock.after(HANDOVER_WAIT_MS, resolve) : undefined;
+      run.snapshot({ type: 'CHECKPOINT', isLast: true }).then(cancel).then(resolve);
+    });
+  }
+
+  async #limitStorage(storageBytesPerSecond: number | undefined): Promise<void> {
+    await this.store.update((record) => ({ ...record, storageBytesPerSecond }));
+    this.#liveRun?.change(this.#conditions);
+  }
+
+  #switchFault(fault: Fault, on: boolean): CommandResult {
+    if (this.#faults.includes(fault) === on) return {};
+    this.#faults = on ? [...this.#faults, fault] : this.#faults.filter((active) => active !== fault);
+    this.#markFault(fault, on);
+    this.#liveRun?.change(this.#conditions);
+    return {};
+  }
+
+  #markFault(fault: Fault, on: boolean): void {
+    this.#liveRun?.journal.incident({ kind: 'fault', timestamp: this.ports.clock.now(), fault, on });
+  }
+
+  async #snapshot(request: SnapshotRequest): Promise<CommandResult> {
+    const { snapshot, failure } = await this.#run!.snapshot(request);
+    if (snapshot) return { checkpointId: snapshot.id, path: this.store.pathOf(snapshot) };
+    throw refusal('conflict', engineText, (t) => t.snapshotFailed([failure.message, failure.cause].join(' ').trim()));
+  }
+}
+
+const isSame = (one: ResolvedSettings, other: ResolvedSettings): boolean =>
+  JSON.stringify(writeOptions(one)) === JSON.stringify(writeOptions(other));
+
+const asRefusal = (error: unknown): Refusal =>
+  error instanceof Refusal ? error : refusal('unavailable', engineText, (t) => t.diskFailed(messageOf(error)));

@@ -1,0 +1,46 @@
+import type { JobControls } from '../../model/controls.js';
+import type { Operator } from '../../model/job.js';
+import type { LoadSample } from '../../model/load.js';
+import type { Measurement, TaskId } from './messages.js';
+
+export type LiveFigures = Pick<JobControls, 'records' | 'recordsPerSecond'> &
+  Pick<Measurement, 'lastWaitMs' | 'waitingSince'>;
+
+/** Joins the measurements of one attempt's subtasks. */
+export class Gauges {
+  figures: LiveFigures = {};
+  #round: (Measurement & { task: TaskId })[] = [];
+  #measuredAt = 0;
+
+  constructor(private readonly operators: Operator[]) {}
+
+  /** Returns the sample once every subtask has reported. */
+  add(measurement: Measurement & { task: TaskId }, now: number): LoadSample | undefined {
+    const isOther = ({ task }: { task: TaskId }): boolean =>
+      task.vertex !== measurement.task.vertex || task.index !== measurement.task.index;
+    this.#round = [...this.#round.filter(isOther), measurement];
+    if (this.#round.length < this.operators.length * this.operators[0]!.parallelism) return undefined;
+    const round = this.#round.splice(0).sort((a, b) => a.task.index - b.task.index);
+    this.#update(round, now);
+    const operators = this.operators.map(({ id }, vertex) => ({
+      operatorId: id,
+      subtasks: round.filter(({ task }) => task.vertex === vertex).map(({ load }) => load),
+    }));
+    return { timestamp: now, operators };
+  }
+
+  #update(round: Measurement[], now: number): void {
+    const records = round.reduce((sum, { position = 0 }) => sum + position, 0);
+    const before = this.figures.records;
+    const seconds = (now - this.#measuredAt) / 1000;
+    const waits = round.flatMap(({ lastWaitMs }) => lastWaitMs ?? []);
+    const waiting = round.flatMap(({ waitingSince }) => waitingSince ?? []);
+    this.#measuredAt = now;
+    this.figures = {
+      records,
+      recordsPerSecond: before === undefined || seconds <= 0 ? undefined : Math.round((records - before) / seconds),
+      lastWaitMs: waits.length > 0 ? Math.max(...waits) : undefined,
+      waitingSince: waiting.length > 0 ? Math.min(...waiting) : undefined,
+    };
+  }
+}

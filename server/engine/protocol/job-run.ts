@@ -1,0 +1,181 @@
+import { join } from 'node:path';
+import type { SourceEvent } from '../../model/events.js';
+import type { ResolvedSettings } from '../../model/settings.js';
+import type { Log } from '../../model/source.js';
+import type { JobState } from '../../model/vocabulary.js';
+import { FailurePolicy } from '../../policy/failures.js';
+import { type RestartPolicy, restartPolicy } from '../../policy/restart.js';
+import { ended, retainsCheckpoints } from '../storage/job-record.js';
+import type { JobStore } from '../storage/job-store.js';
+import { settleOutput } from '../storage/output-folder.js';
+import { Attempt, type AttemptContext } from './attempt.js';
+import type { Outcome, SnapshotRequest } from './coordinator.js';
+import type { LiveFigures } from './gauges.js';
+import type { Conditions, JobFailure, TaskId } from './messages.js';
+import type { Clock, Deploy } from './ports.js';
+import { RunJournal } from './run-journal.js';
+
+export interface RunPorts {
+  clock: Clock;
+  random(): number;
+  deploy: Deploy;
+  emit(events: SourceEvent[]): void;
+  log: Log;
+}
+
+export type EndState = Extract<JobState, 'SUSPENDED' | 'CANCELED' | 'FAILED' | 'FINISHED'>;
+
+/** One run of a job, with one set of settings: its attempts, the restarts between them, and its end. */
+export class JobRun {
+  state: JobState = 'INITIALIZING';
+  restartAt: number | undefined;
+  lastFailure: JobFailure | undefined;
+  readonly journal: RunJournal;
+  /** Resolves once the run has ended and has left the disk in order. */
+  readonly done: Promise<void>;
+  readonly #context: AttemptContext;
+  readonly #restartPolicy: RestartPolicy;
+  #attempt: Attempt;
+  #cancelRestart = (): void => {};
+  #resolveDone = (): void => {};
+  #ending = false;
+
+  /** Starts from the recovery point in the store's record. */
+  constructor(
+    private readonly ports: RunPorts,
+    private readonly store: JobStore,
+    readonly settings: ResolvedSettings,
+    private conditions: Conditions,
+  ) {
+    const { clock, random, deploy } = ports;
+    const { job } = store.place;
+    this.journal = new RunJournal({ job, parallelism: settings.parallelism }, ports);
+    this.done = new Promise((resolve) => {
+      this.#resolveDone = resolve;
+    });
+    this.#restartPolicy = restartPolicy(settings, random);
+    this.#context = {
+      settings,
+      clock,
+      random,
+      deploy,
+      store,
+      journal: this.journal,
+      failures: new FailurePolicy(settings.tolerableFailures),
+      savepointPrefix: join(store.savepointsDirectory, `savepoint-${this.journal.run.flinkJobId.slice(0, 6)}-`),
+      conditions: () => this.conditions,
+      sweep: () => this.#tidy(store.sweep()),
+    };
+    const storage = { stateBackend: 'KeyedTableStateBackend', storage: 'FileSystemCheckpointStorage' };
+    const directories = { directory: store.checkpointsDirectory, savepointDirectory: store.savepointsDirectory };
+    this.journal.opened({ ...settings, ...storage, ...directories });
+    this.#attempt = this.#deploy();
+  }
+
+  get figures(): LiveFigures {
+    const { figures } = this.#attempt.gauges;
+    return this.state === 'RUNNING' ? figures : { records: figures.records, lastWaitMs: figures.lastWaitMs };
+  }
+
+  change(conditions: Conditions): void {
+    this.conditions = conditions;
+    this.#attempt.send({ kind: 'conditions', conditions });
+  }
+
+  /** Only while the state is RUNNING. A completed stop-with-savepoint ends the run. */
+  async snapshot(request: SnapshotRequest): Promise<Outcome> {
+    const outcome = await this.#attempt.coordinator.request(request);
+    if (outcome.snapshot && request.type === 'SYNC_SAVEPOINT') await this.end('FINISHED');
+    return outcome;
+  }
+
+  /** The first call decides how the run ends. */
+  end(state: EndState): Promise<void> {
+    if (!this.#ending) {
+      this.#ending = true;
+      this.#windUp(state).finally(this.#resolveDone);
+    }
+    return this.done;
+  }
+
+  #deploy(): Attempt {
+    const attempt: Attempt = new Attempt(this.#context, {
+      running: () => this.#enter('RUNNING'),
+      exhausted: () => this.#finish(attempt),
+      failed: (failure, task) => this.#failOver(failure, task),
+    });
+    return attempt;
+  }
+
+  /** The last records are committed by one more checkpoint, whether or not checkpointing is on. */
+  async #finish(attempt: Attempt): Promise<void> {
+    while (attempt === this.#attempt && this.state === 'RUNNING' && !this.#ending) {
+      const { snapshot } = await attempt.coordinator.request({ type: 'CHECKPOINT', isLast: true });
+      if (snapshot) return this.end('FINISHED');
+    }
+  }
+
+  async #failOver(failure: JobFailure, task: TaskId | undefined): Promise<void> {
+    const { clock } = this.ports;
+    const { name, stackTrace } = failure;
+    this.lastFailure = failure;
+    const taskName = task && this.journal.taskName(task);
+    this.journal.incident({ kind: 'exception', timestamp: clock.now(), name, stackTrace, task: taskName });
+    const decision = this.#restartPolicy(clock.monotonic());
+    if (failure.fatal || !decision.restart) return this.end('FAILED');
+    const dueAt = clock.monotonic() + decision.delayMs;
+    this.#enter('RESTARTING');
+    this.restartAt = clock.now() + Math.round(decision.delayMs);
+    await this.#attempt.stop();
+    if (this.#ending) return;
+    this.#cancelRestart = clock.after(dueAt - clock.monotonic(), () => {
+      this.#attempt = this.#deploy();
+    });
+  }
+
+  async #windUp(state: EndState): Promise<void> {
+    const { store } = this;
+    this.#cancelRestart();
+    await this.#attempt.stop();
+    const damaged = this.lastFailure?.fatal === true;
+    // `run` has to be able to go on after any end, and a damaged snapshot is evidence.
+    const keepsAll = store.place.lineage === 'run' || damaged;
+    const outputSettled = !damaged && (await this.#tidy(this.#commitOutput()));
+    if (state === 'FINISHED' && !outputSettled) state = 'FAILED';
+    if (state !== 'SUSPENDED') {
+      const retain = !outputSettled || retainsCheckpoints(state, this.settings.retention);
+      const update = store.update((record) => (keepsAll ? { ...record, state } : ended(record, state, retain)));
+      await this.#tidy(update.then((discarded) => this.journal.discarded(discarded)));
+    }
+    await this.#tidy(store.sweep());
+    this.#enter(state);
+  }
+
+  /** The sinks may not have acted on the last notice. The output of later savepoints stays pending. */
+  async #commitOutput(): Promise<void> {
+    const { store } = this;
+    if (!store.place.job.sink) return;
+    await store.update((record) => record);
+    const { base, savepointsSince } = store.record;
+    const keep = savepointsSince.flatMap(({ transactions }) => transactions);
+    await settleOutput(store.place.disk, store.outputDirectory, { commit: base?.transactions ?? [], keep });
+  }
+
+  /** Work whose failure loses nothing, since the next start does it again. Returns whether it succeeded. */
+  #tidy(work: Promise<void>): Promise<boolean> {
+    return work.then(
+      () => true,
+      (error) => {
+        this.ports.log.warn({ job: this.store.place.job.name, err: error }, "Could not put the job's files in order");
+        return false;
+      },
+    );
+  }
+
+  #enter(state: JobState): void {
+    this.restartAt = undefined;
+    if (state === this.state) return;
+    this.state = state;
+    this.journal.entered(state);
+  }
+}

@@ -2,7 +2,7 @@ import type { IncomingMessage, Server } from 'node:http';
 import { fastifyHelmet } from '@fastify/helmet';
 import { fastifySwagger } from '@fastify/swagger';
 import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox';
-import { type FastifyBaseLogger, type FastifyRequest, fastify } from 'fastify';
+import { type FastifyBaseLogger, type FastifyRequest, fastify, LogController } from 'fastify';
 import type { Services } from '../app/services.js';
 import { VERSION } from '../package-files.js';
 import { refusal } from '../text/refusal.js';
@@ -12,8 +12,11 @@ import { describeInvalid, sendError } from './errors.js';
 import { pageRoutes } from './page.js';
 import { attachPush } from './push.js';
 import type { Api } from './route.js';
+import { adviceRoutes } from './routes/advice.js';
 import { alertRoutes } from './routes/alerts.js';
 import { checkpointRoutes } from './routes/checkpoints.js';
+import { flinkRoutes } from './routes/flink.js';
+import { importRoutes } from './routes/imports.js';
 import { jobRoutes } from './routes/jobs.js';
 import { metricsRoute } from './routes/metrics.js';
 import { serverRoutes } from './routes/server.js';
@@ -33,7 +36,7 @@ const CONTENT_SECURITY = {
 export async function buildApi(services: Services, access: AccessOptions, log: FastifyBaseLogger): Promise<Api> {
   const api = fastify({
     loggerInstance: log,
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: MAX_JSON_BYTES,
     forceCloseConnections: true,
     frameworkErrors: sendError,
@@ -61,6 +64,9 @@ export async function buildApi(services: Services, access: AccessOptions, log: F
 
   jobRoutes(api, services);
   checkpointRoutes(api, services.lens);
+  adviceRoutes(api, services.lens);
+  await importRoutes(api, services.lens);
+  await flinkRoutes(api, services.lens.history);
   alertRoutes(api, services.alerting);
   metricsRoute(api, services);
   serverRoutes(api, services, access);

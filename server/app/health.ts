@@ -48,7 +48,8 @@ export class HealthBoard extends EventEmitter<{ change: [] }> {
     return performance.now() - (this.entries.get(jobId)?.judgedAt ?? Number.NEGATIVE_INFINITY) < MIN_AGE_MS;
   }
 
-  private async judge(jobId: string): Promise<void> {
+  /** Reads the job's evidence and diagnoses it now. */
+  async judge(jobId: string): Promise<void> {
     this.outdated.delete(jobId);
     const evidence = await this.lens.history.evidence(jobId);
     if (!evidence) return;

@@ -2,8 +2,10 @@
 import { Command } from 'commander';
 import { VERSION } from '../package-files.js';
 import { Refusal } from '../text/refusal.js';
+import { addAdviseCommand } from './advise.js';
 import { addBackupCommand } from './backup.js';
 import { addExportCommand } from './export.js';
+import { addImportCommand } from './import.js';
 import { language } from './options.js';
 import { addServeCommand } from './serve.js';
 
@@ -13,6 +15,8 @@ const program = new Command('checkpoint-lens')
   .showHelpAfterError('(add --help to see what it takes)');
 
 addServeCommand(program);
+addAdviseCommand(program);
+addImportCommand(program);
 addExportCommand(program);
 addBackupCommand(program);
 

@@ -4,6 +4,8 @@ export const configText = catalogue(
   {
     unreadable: (file: string, cause: string) => `The config file ${file} cannot be read: ${cause}`,
     notYaml: (file: string, line: number, cause: string) => `${file} is not valid YAML at line ${line} (${cause}).`,
+    badAlias: (file: string) =>
+      `${file} has a value that starts with *, which YAML reads as an alias. Put it in quotes.`,
     tooLarge: (file: string, limit: string) => `The config file ${file} is larger than ${limit}.`,
     unsetVariable: (file: string, name: string) => `${file} uses the environment variable ${name}, which is not set.`,
     invalid: (where: string, causes: string) => `Bad configuration in ${where}: ${causes}.`,
@@ -22,6 +24,7 @@ export const configText = catalogue(
   {
     unreadable: (file, cause) => `无法读取配置文件 ${file}：${cause}`,
     notYaml: (file, line, cause) => `${file} 第 ${line} 行不是有效的 YAML（${cause}）。`,
+    badAlias: (file) => `${file} 中有以 * 开头的值，YAML 会把它当作别名。请给它加上引号。`,
     tooLarge: (file, limit) => `配置文件 ${file} 超过了 ${limit}。`,
     unsetVariable: (file, name) => `${file} 用到了环境变量 ${name}，但它没有设置。`,
     invalid: (where, causes) => `${where} 中的配置有误：${causes}。`,

@@ -35,6 +35,7 @@ function parseFile(file: string, env: NodeJS.ProcessEnv): unknown {
     return parse(legacyHookDecode(readFileSync(file)), expand, { schema: 'failsafe', logLevel: 'error' });
   } catch (error) {
     if (error instanceof Refusal) throw error;
+    if (error instanceof ReferenceError) throw refusal('invalid', configText, (text) => text.badAlias(file));
     // The parser's own message quotes the line, and the line may hold a secret.
     throw refusal('invalid', configText, (text) =>
       error instanceof YAMLParseError

@@ -1,0 +1,220 @@
+import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { HOSTILE_NAMES, jobEvents } from '../support/events.js';
+import { testServer } from '../support/server.js';
+
+const MINUTE = 60_000;
+const PAGE = 'https://ops.example.com/lens';
+
+/** A webhook receiver on loopback, which answers as all four services do when they accept. */
+async function receiver() {
+  const hook = { received: [], status: 200, reply: { errcode: 0, code: 0 }, url: '' };
+  const server = createServer(async (request, response) => {
+    hook.received.push({ url: new URL(request.url, hook.url), body: await json(request) });
+    response.writeHead(hook.status).end(JSON.stringify(hook.reply));
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  hook.url = `http://127.0.0.1:${server.address().port}/send?access_token=hook-credential`;
+  return hook;
+}
+
+/** A server with one cluster and one webhook, whose clock the test moves. */
+async function watching({ hook, dataDir, webhook = {}, ...alerts } = {}) {
+  hook ??= await receiver();
+  const cluster = { name: 'prod', kind: 'flink', state: 'ok' };
+  const source = { name: 'prod', status: () => cluster, controls: () => ({ commands: [] }), stop: async () => {} };
+  const webhooks = [{ name: 'ops', kind: 'json', language: 'en', url: hook.url, ...webhook }];
+  const server = await testServer({ dataDir, sources: [source], alerts: { webhooks, ...alerts } });
+  const { alerting, health, lens } = server.services;
+  return {
+    ...server,
+    hook,
+    cluster,
+    sent: () => hook.received.flatMap(({ body }) => body.alerts.map(({ status, rule }) => `${status} ${rule}`)),
+    async at(...times) {
+      for (const { id } of await lens.history.jobs()) await health.judge(id);
+      for (const now of times) {
+        await alerting.check(now, PAGE);
+        await alerting.deliver('ops', now);
+      }
+    },
+  };
+}
+
+const job = jobEvents();
+const start = job.timeOf(1);
+
+describe('rules', () => {
+  test('silence from a job fires once, with a link, and resolves at the next checkpoint', async () => {
+    const { record, at, sent, hook } = await watching();
+    await record([job.run(), job.completed(1)]);
+    await at(start + 30_000, start + MINUTE);
+    expect(sent()).toEqual([]);
+    await at(start + 2 * MINUTE, start + 3 * MINUTE, start + 4 * MINUTE);
+    expect(sent()).toEqual(['firing no-recent-checkpoint']);
+    expect(hook.received[0].body.alerts[0].link).toMatch(/^https:\/\/ops.example.com\/lens\/jobs\/.+\/advice$/);
+    await record([job.completed(30)]);
+    await at(job.timeOf(31));
+    expect(sent()).toEqual(['firing no-recent-checkpoint', 'resolved no-recent-checkpoint']);
+  });
+
+  test.each([
+    ['FAILED', ['firing no-recent-checkpoint']],
+    ['CANCELED', []],
+  ])('a job that is %s', async (state, expected) => {
+    const { record, at, sent } = await watching();
+    await record([job.run({ state, endedAt: start + 500 }), job.completed(1)]);
+    await at(start + 2 * MINUTE, start + 3 * MINUTE);
+    expect(sent()).toEqual(expected);
+  });
+
+  test('three of five tolerated failures fire with a diagnosis; uncounted ones do not count', async () => {
+    const { record, at, sent, hook } = await watching();
+    await record([job.run(), job.completed(1), job.failed(2), job.failed(3), job.failed(4, 'CHECKPOINT_SUBSUMED')]);
+    await at(job.timeOf(4));
+    expect(sent()).toEqual([]);
+    await record([job.failed(5)]);
+    await at(job.timeOf(5));
+    expect(sent()).toEqual(['firing failures-near-tolerance']);
+    expect(hook.received[0].body.alerts[0].diagnosis).toMatch(/\w/);
+  });
+
+  test.each([
+    [47_000, []],
+    [49_000, ['firing duration-near-timeout']],
+  ])('checkpoints of %i ms against a timeout of a minute', async (durationMs, expected) => {
+    const { record, at, sent } = await watching();
+    await record([job.run(), ...[1, 7, 13].map((id) => job.completed(id, durationMs))]);
+    await at(job.timeOf(19));
+    expect(sent()).toEqual(expected);
+  });
+
+  test('three restarts in ten minutes are a loop, until they age out', async () => {
+    const { record, at, sent } = await watching({ disabled: ['no-recent-checkpoint'] });
+    await record([job.run(), job.exception(start), job.exception(start + 5), job.exception(start + MINUTE)]);
+    await at(start + MINUTE);
+    expect(sent()).toEqual([]);
+    await record([job.exception(start + 2 * MINUTE)]);
+    await at(start + 2 * MINUTE, start + 11 * MINUTE);
+    expect(sent()).toEqual(['firing restart-loop', 'resolved restart-loop']);
+  });
+
+  test('a cluster out of reach fires one alert, and none for its jobs', async () => {
+    const { record, at, sent, cluster } = await watching();
+    await record([job.run(), job.completed(1)]);
+    cluster.state = 'unreachable';
+    await at(start, start + 30_000);
+    expect(sent()).toEqual([]);
+    await at(start + 5 * MINUTE, start + 6 * MINUTE);
+    expect(sent()).toEqual(['firing cluster-unreachable']);
+  });
+});
+
+const failing = (events) => [events.run(), events.failed(1), events.failed(2), events.failed(3)];
+
+describe('life cycle', () => {
+  test('a restart neither repeats an alert nor loses one that was not delivered', async () => {
+    const first = await watching();
+    await first.record(failing(job));
+    first.hook.status = 500;
+    await first.at(start);
+    await first.close();
+
+    Object.assign(first.hook, { status: 200, received: [] });
+    for (const now of [start + 10_000, start + 20_000]) {
+      const next = await watching({ hook: first.hook, dataDir: first.dataDir });
+      next.cluster.state = 'connecting';
+      await next.at(now);
+      next.cluster.state = 'ok';
+      await next.at(now + 5000);
+      await next.close();
+    }
+    expect(first.sent()).toEqual(['firing failures-near-tolerance']);
+  });
+
+  test('a silenced alert sends nothing until its silence ends', async () => {
+    const { record, at, sent, api, services } = await watching({ disabled: ['no-recent-checkpoint'] });
+    await record(failing(job));
+    await at(start);
+    const [{ id }] = (await api.inject('/api/alerts')).json().alerts;
+    const reply = await api.inject({ method: 'PUT', url: `/api/alerts/${id}/silence`, body: { durationMs: 1000 } });
+    expect(reply.json().alerts[0].silencedUntil).toBeGreaterThan(0);
+    await services.alerting.silence(id, start + 10 * MINUTE);
+
+    await record([job.completed(4)]);
+    await at(start + MINUTE, start + 2 * MINUTE);
+    await record([job.failed(5), job.failed(6), job.failed(7)]);
+    await at(start + 3 * MINUTE);
+    expect(sent()).toHaveLength(1);
+    await at(start + 10 * MINUTE);
+    expect(sent()).toEqual(['firing failures-near-tolerance', 'firing failures-near-tolerance']);
+  });
+
+  test('a refusal inside a 200 is retried after a wait, and the address is never shown', async () => {
+    const { record, at, hook, api } = await watching({ webhook: { kind: 'dingtalk' } });
+    await record(failing(job));
+    hook.reply = { errcode: 310000, errmsg: 'sign not match' };
+    await at(start, start + 1000);
+    expect(hook.received).toHaveLength(1);
+    const { body } = await api.inject('/api/alerts');
+    expect(body).toContain('sign not match');
+    expect(body).not.toContain('hook-credential');
+    hook.reply = { errcode: 0 };
+    await at(start + 10_000, start + 20_000);
+    expect(hook.received).toHaveLength(2);
+  });
+
+  test('the test button sends a message and reports the outcome', async () => {
+    const { api, hook } = await watching();
+    const press = async (name) => (await api.inject({ method: 'POST', url: `/api/webhooks/${name}/test` })).json();
+    expect((await press('ops')).lastDeliveredAt).toBeGreaterThan(0);
+    expect(hook.received[0].body).toEqual({ version: 1, test: true, alerts: [] });
+    hook.status = 404;
+    expect((await press('ops')).problem).toBe('HTTP 404');
+    expect((await press('other')).error).toBe('not-found');
+  });
+});
+
+describe('payloads', () => {
+  async function delivered(webhook) {
+    const { record, at, hook } = await watching({ webhook });
+    for (const [place, name] of HOSTILE_NAMES.entries()) {
+      await record(failing(jobEvents({ name, flinkJobId: String(place).repeat(32) })));
+    }
+    await at(start);
+    expect(hook.received).toHaveLength(1);
+    return hook.received[0];
+  }
+
+  test('Slack gets job names as text', async () => {
+    const { body } = await delivered({ kind: 'slack' });
+    expect(body.text).toContain('&lt;!channel&gt;');
+    expect(body.text).not.toMatch(/[<>]/);
+    expect(body.mrkdwn).toBe(false);
+  });
+
+  test('DingTalk is signed in the query, in milliseconds', async () => {
+    const { url, body } = await delivered({ kind: 'dingtalk', secret: 'SEC1' });
+    expect(Object.fromEntries(url.searchParams)).toEqual({
+      access_token: 'hook-credential',
+      timestamp: String(start),
+      sign: createHmac('sha256', 'SEC1').update(`${start}\nSEC1`).digest('base64'),
+    });
+    expect(body).toEqual({ msgtype: 'text', text: { content: expect.stringMatching(/^Checkpoint Lens\n/) } });
+  });
+
+  test('Feishu is signed in the body, in seconds, and fits its size limit', async () => {
+    const { body } = await delivered({ kind: 'feishu', secret: 'SEC2', language: 'zh' });
+    expect(body).toEqual({
+      timestamp: String(start / 1000),
+      sign: createHmac('sha256', `${start / 1000}\nSEC2`).digest('base64'),
+      msg_type: 'text',
+      content: { text: expect.stringMatching(/^[^<]*告警[^<]*$/) },
+    });
+    expect(Buffer.byteLength(JSON.stringify(body))).toBeLessThan(20_000);
+  });
+});

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { readInThread } from '../flink/files/read-in-thread.js';
 import type { SavedFile } from '../flink/files/saved-file.js';
 import { batchesIn, openSpool } from '../flink/files/spool.js';
@@ -69,12 +70,17 @@ async function twoAtATime<Item>(items: AsyncIterable<Item>, work: (item: Item) =
   await previous;
 }
 
+/** A log may hold thousands of jobs, so other work gets its turn between them. */
 async function resultOf(tally: Tally, openings: RunEvent[], history: ImportOptions['history']): Promise<ImportResult> {
   for (const { run } of openings) {
     const jobId = await history?.jobIdOfRun(run.flinkJobId);
     if (jobId && !tally.has(jobId)) tally.set(jobId, { added: 0, updated: 0 });
+    await setImmediate();
   }
   const jobs: ImportResult['jobs'] = [];
-  for (const [id, counts] of tally) jobs.push({ id, name: (await history?.job(id))?.name ?? id, ...counts });
+  for (const [id, counts] of tally) {
+    jobs.push({ id, name: (await history?.job(id))?.name ?? id, ...counts });
+    await setImmediate();
+  }
   return { jobs };
 }

@@ -26,6 +26,8 @@ test.each([
     `${FLAT}execution.checkpointing.timeout: \${TIMEOUT}\nexecution.checkpointing.min-pause: {{ .Values.pause }}\n`,
   ],
   ['a FlinkDeployment among other resources', `kind: Service\nspec: {}\n---\n${DEPLOYMENT}`],
+  ['a FlinkDeployment in a code fence, with CR alone', `\`\`\`yaml\n${DEPLOYMENT}\`\`\`\n`.replaceAll('\n', '\r')],
+  ['aliases that lead in circles', `${FLAT}loop: &loop {${[...'abcdefghij'].map((key) => `${key}: *loop`)}}\n`],
   ['a ConfigMap', `kind: ConfigMap\ndata:\n  flink-conf.yaml: |\n${indented(FLAT)}`],
   [
     'a FlinkDeployment as JSON',

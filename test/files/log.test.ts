@@ -67,6 +67,7 @@ describe('reads the same', () => {
     ['in Hawaii', troubledLog(-600)],
     ['gzipped', gzipSync(log)],
     ['with CRLF and a BOM', `\ufeff${log.replaceAll('\n', '\r\n')}`],
+    ['pasted from a web page', log.replaceAll(' ', '\u00a0')],
     ['with CR alone', log.replaceAll('\n', '\r')],
     ['as UTF-16', Buffer.from(`\ufeff${log}`, 'utf16le')],
     ['without its last line feed', log.trimEnd()],

@@ -35,6 +35,10 @@ test.each<[string, string | Buffer]>([
   ['by jq', [statistics, config].map((body) => `${JSON.stringify(JSON.parse(body), null, 2)}\n`).join('')],
   ['by jq --slurp', `[${statistics}, ${config}]`],
   ['by PowerShell', Buffer.from(`\ufeff${statistics}\r\n${config}\r\n`, 'utf16le')],
+  [
+    'in a chat message',
+    `\`\`\`json\n$ curl -s $JOB/checkpoints\n${statistics}\n// and its config\n${config}\n\`\`\`\n`,
+  ],
   ['gzipped', gzipSync(statistics + config)],
 ])('reads replies saved %s', async (_how, content) => {
   const [expected, actual] = [await read([statistics, config]), await read(content)];
@@ -105,6 +109,7 @@ test.each<[string, string | Buffer, string]>([
   ['prose', 'Dear all,\nthe job is down.\n', 'is not recognised'],
   ['binary data', Buffer.from([0, 159, 146, 150, 0, 1]), 'is not recognised'],
   ['other JSON', '{"history":[],"name":"x"}', 'is not recognised'],
+  ['rows with spoilt figures', statistics.replace(/"id":(\d+)/g, '"id":"$1"'), 'is not recognised'],
   ['a zip file', 'PK\x03\x04....', 'Unpack it'],
   ['an error page', 'HTTP/1.1 502 Bad Gateway\r\n\r\n<html><body>no</body></html>', 'is a web page'],
   ["Flink's error", '{"errors":["Job abc not found"]}', 'Job abc not found'],

@@ -21,11 +21,12 @@ const FLINK_KEY =
 const MAX_DEPTH = 12;
 /** Left for Helm, envsubst or the like to fill in. */
 const PLACEHOLDER = /\$\{|\$\(|\{\{/;
+const CODE_FENCE = /^```.*/gm;
 const FLAT_LINE = /^[ \t]*([\w.$-]{1,200})[ \t]{0,9}:[ \t]+([^#\r\n]*)/gm;
 
 /** `flink-conf.yaml`, nested `config.yaml`, or Kubernetes resources that hold either. Empty for any other text. */
 export function readConfigFile(text: string, fileName: string): SavedConfig[] {
-  return documentsIn(text, fileName).flatMap((document) => {
+  return documentsIn(text.replace(CODE_FENCE, ''), fileName).flatMap((document) => {
     const items = Array.isArray(document.items) ? document.items.map(fieldsOf) : [document];
     return items.flatMap((item) => configIn(item, fileName) ?? []);
   });
@@ -34,13 +35,14 @@ export function readConfigFile(text: string, fileName: string): SavedConfig[] {
 /** A FlinkDeployment as `kubectl -o json` saves it is read here too. */
 export function configIn(document: Fields, fileName: string): SavedConfig | undefined {
   const name = textOf(fieldsOf(document.metadata).name) ?? basename(fileName);
-  if (document.kind === 'ConfigMap') {
+  const kind = textOf(document.kind)?.toLowerCase();
+  if (kind === 'configmap') {
     const { 'config.yaml': nested, 'flink-conf.yaml': flat } = fieldsOf(document.data);
     const text = nested ?? flat;
     const options = typeof text === 'string' && optionsIn(documentsIn(text, fileName)[0] ?? {});
     return options ? { name, settings: settingsOf(options, fileName) } : undefined;
   }
-  if (document.kind === 'FlinkDeployment' || document.kind === 'FlinkSessionJob') {
+  if (kind === 'flinkdeployment' || kind === 'flinksessionjob') {
     const spec = fieldsOf(document.spec);
     const options = optionsIn({
       ...fieldsOf(spec.flinkConfiguration),
@@ -78,19 +80,21 @@ const unquoted = (value: string): string => value.replace(/^(["'])(.*)\1$/, '$2'
 
 /** The allow-listed options, with nested keys joined by dots. Nothing if no key at all is Flink's. */
 function optionsIn(document: Fields): FlinkOptions | undefined {
-  const entries = flattened(document, '', MAX_DEPTH);
+  const entries = flattened(document);
   if (!entries.some(([key]) => FLINK_KEY.test(key))) return undefined;
   return Object.fromEntries(
     entries.filter(([key, value]) => fieldOfKey(key) && value !== '' && !PLACEHOLDER.test(value)),
   );
 }
 
-const flattened = (fields: Fields, prefix: string, depthLeft: number): [string, string][] =>
-  Object.entries(fields).flatMap(([key, value]): [string, string][] => {
-    if (value === undefined) return [];
-    if (typeof value !== 'object') return [[prefix + key, textOf(String(value)) ?? '']];
-    return depthLeft > 0 ? flattened(fieldsOf(value), `${prefix}${key}.`, depthLeft - 1) : [];
+/** An alias may lead back to its own mapping, so each mapping is entered once. */
+function flattened(fields: Fields, path: string[] = [], entered = new Set<unknown>()): [string, string][] {
+  return Object.entries(fields).flatMap(([key, value]): [string, string][] => {
+    if (value === undefined || entered.has(value) || path.length > MAX_DEPTH) return [];
+    if (typeof value !== 'object') return [[[...path, key].join('.'), textOf(String(value)) ?? '']];
+    return flattened(fieldsOf(value), [...path, key], entered.add(value));
   });
+}
 
 function settingsOf(options: FlinkOptions, fileName: string): Settings {
   const { settings, problems } = readOptions(options);

@@ -2,7 +2,8 @@ import { fileRefusal } from '../../text/files.js';
 
 /** What `curl -i` puts before the body: one block of headers, or several after a redirect or a proxy. */
 const HTTP_HEADERS = /HTTP\/\d[^\n]{0,200}\n(?:[^\r\n][^\n]{0,16000}\n){0,200}\r?\n/y;
-const BLANKS = /\s*/y;
+/** Blanks, and what comes along when a reply is pasted: a code fence, a comment, the command that was typed. */
+const PADDING = /(?:\s+|(?:```|#|\/\/|\$ )[^\n]*){0,100}/y;
 const JSON_OPENING = /\{\s*(?:["}]|$)|\[\s*(?:[{\]]|$)/y;
 
 export function parsedOrNothing(json: string): unknown {
@@ -21,7 +22,7 @@ function endOfMatch(pattern: RegExp, text: string, from: number): number | undef
 function startOfBody(text: string, from: number): number {
   let position = from;
   for (let next: number | undefined = from; next !== undefined; next = endOfMatch(HTTP_HEADERS, text, position)) {
-    position = endOfMatch(BLANKS, text, next)!;
+    position = endOfMatch(PADDING, text, next)!;
   }
   return position;
 }

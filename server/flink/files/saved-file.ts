@@ -22,12 +22,16 @@ export async function* piecesOf(file: SavedFile, onRead?: (bytes: number) => voi
       total += bytes.length;
       if (total > MAX_TEXT_BYTES) throw fileRefusal('too-large', (t) => t.tooLarge(file.name, MAX_TEXT_BYTES));
       decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8');
-      yield decoder.decode(bytes, { stream: true });
+      yield withPlainSpacing(decoder.decode(bytes, { stream: true }));
     }
   } catch (error) {
     throw explained(error as NodeJS.ErrnoException, file);
   }
 }
+
+/** Text pasted from a page or a chat has no-break spaces, and text from a terminal's capture may have CR alone. */
+const withPlainSpacing = (text: string): string =>
+  (text.includes('\n') ? text : text.replaceAll('\r', '\n')).replaceAll('\u00a0', ' ');
 
 /** Its text, or else its beginning if it is longer than `maxLength`. */
 export async function startOfText(file: SavedFile, maxLength: number): Promise<{ text: string; whole: boolean }> {

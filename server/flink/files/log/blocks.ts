@@ -7,8 +7,7 @@ export const MAX_LINE_LENGTH = 2 ** 20;
 /** A log as blocks of plain lines, each of which ends in a line feed. */
 export async function* blocksOf(file: SavedFile, onRead?: (bytes: number) => void): AsyncGenerator<string> {
   let unfinished = '';
-  for await (const piece of piecesOf(file, onRead)) {
-    const text = piece.includes('\n') ? piece : piece.replaceAll('\r', '\n');
+  for await (const text of piecesOf(file, onRead)) {
     const start = text.indexOf('\n') + 1;
     unfinished += text.slice(0, Math.min(start > 0 ? start - 1 : text.length, MAX_LINE_LENGTH - unfinished.length));
     if (start === 0) continue;

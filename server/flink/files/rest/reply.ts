@@ -43,6 +43,8 @@ export interface Reply {
 export function readReply(json: unknown): Reply | undefined {
   const fields = fieldsOf(json);
   const statistics = readCheckpoints(json);
+  // Rows that are not as Flink writes them must not vanish without a word.
+  if (statistics && statistics.history.length < (fields.history as unknown[]).length) return undefined;
   if (statistics?.counts || statistics?.history.length) return { statistics, checkpoints: rowsOf(statistics) };
   const checkpoint = readCheckpoint(json);
   if (checkpoint) return { checkpoints: [checkpoint] };

@@ -3,7 +3,7 @@ import { checkpointKey } from '../../../model/checkpoint-key.js';
 import type { RunEvent, RunRef } from '../../../model/events.js';
 import type { Incident } from '../../../model/incident.js';
 import { mergeCheckpoint, overlay } from '../../../model/merge.js';
-import { FILES_SOURCE } from '../../../model/vocabulary.js';
+import { FILES_SOURCE, isSavepoint } from '../../../model/vocabulary.js';
 import { jobSettings } from '../../replies.js';
 import type { EventSink } from '../event-sink.js';
 import { gapBetween } from '../gaps.js';
@@ -83,6 +83,7 @@ export class SavedJob {
       lastMomentOf(newest),
       this.loggedAt,
     ];
+    const periodic = [...this.checkpoints.values()].some(({ type }) => !isSavepoint(type));
     return {
       kind: 'run',
       run,
@@ -91,11 +92,14 @@ export class SavedJob {
       state: job?.state,
       endedAt: job?.endedAt,
       flinkVersion: cluster.flinkVersion,
-      settings: jobSettings({
-        cluster: cluster.settings,
-        job: facts.jobSettings,
-        checkpoints: facts.checkpointSettings,
-      }),
+      settings: {
+        ...(periodic && { enabled: true }),
+        ...jobSettings({
+          cluster: cluster.settings,
+          job: facts.jobSettings,
+          checkpoints: facts.checkpointSettings,
+        }),
+      },
       operators: facts.job?.operators.length ? facts.job.operators : facts.plan,
       counts: facts.statistics?.counts,
     };

@@ -73,6 +73,7 @@ function notesOn(evidence: Evidence, advised: Case, changes: Settings, options: 
     [isBareConfig(evidence), text.bareConfig],
     [!situation.pace && delayLimitMs(request) < Infinity, text.unmeasuredLimit],
     [changes.directory === FILL_IN, text.fillIn],
+    [changes.unaligned && !situation.operators.some(({ inputs }) => inputs), text.unknownGraph],
     [changes.bufferDebloat, text.clusterOption(keyFor('bufferDebloat'))],
     [keys > changed, text.bothSpellings],
     [changes.intervalMs !== undefined && situation.known.timeoutMs === undefined, text.assumedDefaults],

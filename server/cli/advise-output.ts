@@ -75,6 +75,7 @@ function settings(advice: Advice, language: Language): Line[] {
   const yaml = advice.snippets.yaml.split('\n').filter(Boolean);
   return [
     { text: advice.interval.message },
+    ...whyTheIntervalStays(advice),
     ...advice.unmetLimits.map(({ message }): Line => ({ text: message, style: 'yellow' })),
     BLANK,
     { text: changes.length > 0 ? reportText[language].settings : text.noChanges, style: 'bold' },
@@ -86,6 +87,14 @@ function settings(advice: Advice, language: Language): Line[] {
     ...(remarks.length > 0 ? [BLANK, ...remarks.map((remark) => ({ text: remark }))] : []),
   ];
 }
+
+/** Otherwise an interval would be called too short, and then left as it is without a word. */
+const whyTheIntervalStays = ({ interval, recommendations }: Advice): Line[] =>
+  recommendations
+    .filter(
+      ({ field, changed }) => field === 'intervalMs' && !changed && ['wrong', 'marginal'].includes(interval.verdict),
+    )
+    .map(({ reason }) => ({ text: reason }));
 
 function render({ text, indent = 0, style, literal }: Line, { columns, colors }: Terminal): string {
   const plain = plainLine(text, LONGEST_PARAGRAPH);

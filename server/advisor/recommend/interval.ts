@@ -72,9 +72,9 @@ function goalChoices({ present, pace }: Situation, goal: Goal): IntervalChoice[]
 }
 
 /** Half the interval, but no more than a usual checkpoint leaves free, so that it binds only when they slow down. */
-export function pauseFor(situation: Situation, request: AdviceRequest, intervalMs: number): number {
+export function pauseFor(situation: Situation, request: AdviceRequest, intervalMs: number, curing = false): number {
   const { present, known, pace } = situation;
-  const freeMs = intervalMs - (pace?.typicalMs ?? 0);
+  const freeMs = intervalMs - (curing ? 0 : (pace?.typicalMs ?? 0));
   const allowedMs = delayLimitMs(request) - 2 * (pace?.slowMs ?? 0);
   const sameInterval = present.enabled && intervalMs === present.intervalMs;
   const mayBind = (request.goal ?? 'keep') === 'keep' || present.minPauseMs <= freeMs;

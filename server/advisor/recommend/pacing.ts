@@ -31,10 +31,11 @@ export function choosePacing(situation: Situation, request: AdviceRequest, base:
   const fits = (settings: ResolvedSettings): boolean =>
     !lengthens(present, settings) || needs(settings) <= transactionLimitMs(request);
 
-  const intervals = intervalChoices(situation, request, base.unaligned && !present.unaligned);
+  const curing = base.unaligned && !present.unaligned;
+  const intervals = intervalChoices(situation, request, curing);
   const options = intervals.flatMap((choice) => {
     const { intervalMs } = choice;
-    const paced = { ...base, enabled: true, intervalMs, minPauseMs: pauseFor(situation, request, intervalMs) };
+    const paced = { ...base, enabled: true, intervalMs, minPauseMs: pauseFor(situation, request, intervalMs, curing) };
     return timeoutGroups(situation, intervalMs, fits(paced)).map((timeouts) => ({
       choice,
       sets: tolerances(situation).flatMap((tolerableFailures) =>
@@ -109,8 +110,9 @@ function explain(situation: Situation, intervalReason: Reason, settings: Resolve
   ];
 }
 
-function pauseReason({ pace }: Situation, { minPauseMs, intervalMs }: ResolvedSettings): Reason {
+function pauseReason({ pace, present }: Situation, { minPauseMs, intervalMs, unaligned }: ResolvedSettings): Reason {
   if (minPauseMs === 0) return 'pauseNoRoom';
+  if (unaligned && !present.unaligned) return 'pauseUnmeasured';
   if (minPauseMs + (pace?.typicalMs ?? 0) > intervalMs) return 'pauseBinds';
   return pace ? 'pause' : 'pauseUnmeasured';
 }

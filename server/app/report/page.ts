@@ -9,7 +9,7 @@ h1 { margin: 0; overflow-wrap: anywhere } h2 { margin-top: 2rem; border-bottom: 
 header p, figcaption, th, dt { color: var(--soft) }
 dl { display: flex; flex-wrap: wrap; gap: .75rem 2rem } dd { margin: 0; font-weight: 600 }
 table { width: 100%; border-collapse: collapse; margin: 1rem 0; font-size: 14px } th, td { padding: .35rem .75rem .35rem 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top }
-code, pre { font: 13px/1.5 ui-monospace, monospace; overflow-wrap: anywhere } pre { padding: .75rem; background: var(--wash); white-space: pre-wrap }
+code, pre { font: 13px/1.5 ui-monospace, monospace } pre { padding: .75rem; background: var(--wash); white-space: pre-wrap }
 article { margin: 1rem 0; padding: .1rem 1rem; border-left: 4px solid var(--tone); break-inside: avoid } article p { margin: .35rem 0 } article h3 span { color: var(--tone) }
 .info { --tone: var(--info) } .warning { --tone: var(--warning) } .critical { --tone: var(--critical) } .symptom { margin-left: 1.5rem }
 figure { margin: 1rem 0; break-inside: avoid } svg text { fill: var(--soft); font-size: 12px } circle { fill: var(--info) } path { fill: none }

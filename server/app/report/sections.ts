@@ -35,7 +35,7 @@ export function overview({ job, summary, madeAt, language }: ReportData): Markup
     [text.lastGood, job.lastCompletedAt === undefined ? text.none : timeOf(job.lastCompletedAt)],
     [text.completed, formatCount(summary.counts.completed)],
     [text.failed, formatCount(summary.counts.failed)],
-    [text.unseen, formatCount(summary.counts.missing)],
+    ...(summary.counts.missing > 0 ? [[text.unseen, formatCount(summary.counts.missing)]] : []),
     [text.median, p50 === null ? text.unknown : formatDuration(p50, language)],
     [text.slowest, max === null ? text.unknown : formatDuration(max, language)],
   ];

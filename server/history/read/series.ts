@@ -1,7 +1,7 @@
 import { checkpointKey } from '../../model/checkpoint-key.js';
 import type { SeriesBucket } from '../../model/queries.js';
 import { absorb, type Block } from '../rollup/block.js';
-import { readRowBlocks } from '../rollup/figures.js';
+import { RowFigures } from '../rollup/figures.js';
 import { cover } from '../rollup/tree.js';
 import type { Span, Store } from '../store/store.js';
 
@@ -9,14 +9,15 @@ export const readSeries = (store: Store, job: number, span: Span, buckets: numbe
   evenBlocks(store, job, span, buckets).map(bucketOf);
 
 /** The span's finished rows, in about `wanted` blocks of equal time, or one by one where they are no more than that. */
-export function evenBlocks(store: Store, job: number, span: Span, wanted: number): Block[] {
+function evenBlocks(store: Store, job: number, span: Span, wanted: number): Block[] {
   const [earliest, latest, beyondWanted] = store.tuples<[number | null, number, number | null]>(
     `WITH held AS NOT MATERIALIZED (SELECT triggered_at FROM checkpoints WHERE job = @job AND triggered_at BETWEEN @from AND @to)
      SELECT (SELECT min(triggered_at) FROM held), (SELECT max(triggered_at) FROM held), (SELECT 1 FROM held LIMIT 1 OFFSET +@wanted)`,
     { job, ...span, wanted },
   )[0]!;
   if (earliest === null) return [];
-  if (beyondWanted === null) return readRowBlocks(store, job, span).filter(isFinished);
+  const rows = new RowFigures(store, job);
+  if (beyondWanted === null) return rows.blocks(span).filter(isFinished);
 
   const widthMs = (latest - earliest) / wanted;
   // Stored blocks grow fourfold by level, so taking them up to twice the width keeps the count near what was asked.
@@ -24,7 +25,7 @@ export function evenBlocks(store: Store, job: number, span: Span, wanted: number
     block.latest - block.earliest <= 2 * widthMs && block.longestPauseMs <= widthMs;
   const parts = [...cover(store, job, span, { accept, lowestLevel: 0 })]
     .reverse()
-    .flatMap((piece) => ('rows' in piece ? readRowBlocks(store, job, piece.rows) : piece.block));
+    .flatMap((piece) => ('rows' in piece ? rows.blocks(piece.rows) : piece.block));
   return gather(parts.filter(isFinished), widthMs);
 }
 

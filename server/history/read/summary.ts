@@ -3,7 +3,7 @@ import { PERCENTILES, percentileOfRanks, statisticsOf } from '../../model/statis
 import { greatest } from '../rollup/block.js';
 import { Digest, MEASURES } from '../rollup/digest.js';
 import type { Distribution } from '../rollup/distribution.js';
-import { MEASURED, type Measured, readMeasured } from '../rollup/figures.js';
+import { MEASURED, type Measured, RowFigures } from '../rollup/figures.js';
 import { cover, DIGEST_LEVEL } from '../rollup/tree.js';
 import type { Span, Store } from '../store/store.js';
 
@@ -11,7 +11,7 @@ import type { Span, Store } from '../store/store.js';
 const EXACT_ROWS = 10_000;
 
 export function readSummary(store: Store, job: number, span: Span): Summary {
-  const digest = new Digest(store, job);
+  const digest = new Digest(new RowFigures(store, job));
   for (const piece of cover(store, job, span, { accept: () => true, lowestLevel: DIGEST_LEVEL })) {
     if ('rows' in piece) digest.addRows(piece.rows);
     else digest.addBlocks(piece.level, { from: piece.block.earliest, to: piece.block.earliest });
@@ -43,7 +43,7 @@ const missingIn = (store: Store, job: number, { from, to }: Span): number =>
 /** Reading straight through is faster than an index, unless failures far outnumber the completed rows. */
 function completedRows(store: Store, job: number, span: Span, digest: Digest, total: number): Measured[] {
   const isCompleted = (kind: number): boolean => store.kinds.get(kind).status === 'COMPLETED';
-  if (total <= 2 * EXACT_ROWS) return readMeasured(store, job, span).filter(([kind]) => isCompleted(kind));
+  if (total <= 2 * EXACT_ROWS) return new RowFigures(store, job).measured(span).filter(([kind]) => isCompleted(kind));
   const sql = `SELECT ${MEASURED} FROM checkpoints INDEXED BY checkpoints_by_kind
                WHERE job = ? AND kind = ? AND triggered_at BETWEEN ? AND ?`;
   return [...digest.tallies.keys()]

@@ -1,8 +1,8 @@
 import { Packer, Unpacker } from '../store/packing.js';
-import type { Span, Store } from '../store/store.js';
+import type { Span } from '../store/store.js';
 import { greatest } from './block.js';
 import { Distribution } from './distribution.js';
-import { readMeasured } from './figures.js';
+import type { RowFigures } from './figures.js';
 
 /** In the order of the columns of `Measured`, and of the stored format. */
 export const MEASURES = [
@@ -22,18 +22,16 @@ export interface Tally {
 export class Digest {
   readonly tallies = new Map<number, Tally>();
   readonly distributions = MEASURES.map(() => new Distribution());
-  readonly #store: Store;
-  readonly #job: number;
+  readonly #rows: RowFigures;
 
-  constructor(store: Store, job: number) {
-    this.#store = store;
-    this.#job = job;
+  constructor(rows: RowFigures) {
+    this.#rows = rows;
   }
 
   addRows(span: Span): void {
-    for (const row of readMeasured(this.#store, this.#job, span)) {
+    for (const row of this.#rows.measured(span)) {
       this.#tally(row[0], 1, row[1] ?? undefined);
-      if (this.#store.kinds.get(row[0]).status !== 'COMPLETED') continue;
+      if (this.#rows.store.kinds.get(row[0]).status !== 'COMPLETED') continue;
       for (let measure = 0; measure < MEASURES.length; measure++) {
         const value = row[measure + 1] as number | null;
         if (value !== null) this.distributions[measure]!.add(value);
@@ -43,9 +41,9 @@ export class Digest {
 
   /** Adds the stored digests of the level's blocks that begin in the span. */
   addBlocks(level: number, { from, to }: Span): void {
-    const digests = this.#store.values<Buffer>(
+    const digests = this.#rows.store.values<Buffer>(
       'SELECT digest FROM digests WHERE job = ? AND level = ? AND earliest BETWEEN ? AND ?',
-      this.#job,
+      this.#rows.job,
       level,
       from,
       to,

@@ -1,3 +1,4 @@
+import { type StoredRow, TRIGGERED_AT } from '../store/rows.js';
 import type { Span, Store } from '../store/store.js';
 import type { Block } from './block.js';
 
@@ -27,22 +28,67 @@ type Charted = [
   async: Figure,
 ];
 
-const IN_SPAN = 'FROM checkpoints WHERE job = ? AND triggered_at BETWEEN ? AND ?';
+const CHARTED = 'triggered_at, id, kind, duration, checkpointed_size, state_size, start_delay, alignment, sync, async';
 
-export const readMeasured = (store: Store, job: number, { from, to }: Span): Measured[] =>
-  store.tuples(`SELECT ${MEASURED} ${IN_SPAN}`, job, from, to);
+const measuredOf = (row: StoredRow): Measured => [row[4], row[7], row[8], row[9], row[10], row[11]];
+const chartedOf = (row: StoredRow): Charted => [
+  row[1],
+  row[2],
+  row[4],
+  row[7],
+  row[8],
+  row[9],
+  row[23],
+  row[24],
+  row[25],
+  row[26],
+];
 
-/** Each row of the span as a block of its own, oldest first. */
-export const readRowBlocks = (store: Store, job: number, { from, to }: Span): Block[] =>
-  store
-    .tuples<Charted>(
-      `SELECT triggered_at, id, kind, duration, checkpointed_size, state_size, start_delay, alignment, sync, async
-       ${IN_SPAN} ORDER BY triggered_at, id`,
-      job,
+/** The figures of one job's rows, oldest first. */
+export class RowFigures {
+  readonly store: Store;
+  readonly job: number;
+  readonly #newest: StoredRow[];
+
+  /** A writer that holds all of the job's rows from some time on passes them, in order, to save reading them back. */
+  constructor(store: Store, job: number, newest: StoredRow[] = []) {
+    this.store = store;
+    this.job = job;
+    this.#newest = newest;
+  }
+
+  measured(span: Span): Measured[] {
+    return this.#read(span, MEASURED, measuredOf);
+  }
+
+  /** Each row as a block of its own. */
+  blocks(span: Span): Block[] {
+    return this.#read(span, CHARTED, chartedOf).map((row) => rowBlock(this.store, row));
+  }
+
+  #read<Tuple extends unknown[]>({ from, to }: Span, columns: string, pick: (row: StoredRow) => Tuple): Tuple[] {
+    const rows = this.store.tuples<Tuple>(
+      `SELECT ${columns} FROM checkpoints WHERE job = ? AND triggered_at BETWEEN ? AND ? ORDER BY triggered_at, id`,
+      this.job,
       from,
-      to,
-    )
-    .map((row) => rowBlock(store, row));
+      Math.min(to, (this.#newest[0]?.[TRIGGERED_AT] ?? Number.POSITIVE_INFINITY) - 1),
+    );
+    for (let at = this.#firstFrom(from); at < this.#newest.length && this.#newest[at]![TRIGGERED_AT] <= to; at++) {
+      rows.push(pick(this.#newest[at]!));
+    }
+    return rows;
+  }
+
+  #firstFrom(time: number): number {
+    let [low, high] = [0, this.#newest.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.#newest[middle]![TRIGGERED_AT] < time) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
 
 function rowBlock(store: Store, row: Charted): Block {
   const [triggeredAt, id, kind, durationOrNull, checkpointedSize, stateSize, startDelay, alignment, sync, async] = row;

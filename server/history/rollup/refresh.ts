@@ -1,22 +1,22 @@
 import { ALL_TIME, type Span, type Store } from '../store/store.js';
 import { absorb, type Block, blockOf, packBlock, readBlocks } from './block.js';
 import { Digest } from './digest.js';
-import { readRowBlocks } from './figures.js';
+import type { RowFigures } from './figures.js';
 import { BLOCKS_PER_BLOCK, DIGEST_LEVEL, ROWS_PER_BLOCK, TOP_LEVEL } from './tree.js';
 
 /** The newest rows still change, so they stay out of the blocks, and a live record rarely rebuilds one. */
 const ROWS_LEFT_OUT = 4;
 
 /** Brings a job's blocks up to date, after rows with these trigger times were added, changed or deleted. */
-export function refreshBlocks(store: Store, job: number, changedTimes: number[]): void {
+export function refreshBlocks(rows: RowFigures, changedTimes: number[]): void {
   let times: Iterable<number> = Float64Array.from(changedTimes).sort();
   for (let level = 0; level <= TOP_LEVEL; level++) {
     const changedBlocks: number[] = [];
     let doneUntil = Number.NEGATIVE_INFINITY;
     for (const time of times) {
       if (time <= doneUntil) continue;
-      const span = spanToRebuild(store, job, level, time);
-      if (rebuild(store, job, level, span)) changedBlocks.push(span.from);
+      const span = spanToRebuild(rows.store, rows.job, level, time);
+      if (rebuild(rows, level, span)) changedBlocks.push(span.from);
       doneUntil = span.to;
     }
     times = changedBlocks;
@@ -44,16 +44,17 @@ function spanToRebuild(store: Store, job: number, level: number, time: number): 
 }
 
 /** Returns whether any block came or went. */
-function rebuild(store: Store, job: number, level: number, span: Span): boolean {
+function rebuild(rows: RowFigures, level: number, span: Span): boolean {
+  const { store, job } = rows;
   const where = 'WHERE job = ? AND level = ? AND earliest BETWEEN ? AND ?';
   const deleted = store.run(`DELETE FROM blocks ${where}`, job, level, span.from, span.to);
   if (level >= DIGEST_LEVEL) store.run(`DELETE FROM digests ${where}`, job, level, span.from, span.to);
 
-  const parts = level === 0 ? readRowBlocks(store, job, span) : readBlocks(store, job, level - 1, span);
+  const parts = level === 0 ? rows.blocks(span) : readBlocks(store, job, level - 1, span);
   const blocks = join(parts, level, span.to === ALL_TIME.to);
   for (const block of blocks) {
     store.run('INSERT INTO blocks VALUES (?, ?, ?, ?)', job, level, block.earliest, packBlock(block));
-    if (level >= DIGEST_LEVEL) writeDigest(store, job, level, block);
+    if (level >= DIGEST_LEVEL) writeDigest(rows, level, block);
   }
   return deleted + blocks.length > 0;
 }
@@ -73,9 +74,9 @@ function join(parts: Block[], level: number, isNewestEnd: boolean): Block[] {
   return blocks;
 }
 
-function writeDigest(store: Store, job: number, level: number, { earliest, latest }: Block): void {
-  const digest = new Digest(store, job);
+function writeDigest(rows: RowFigures, level: number, { earliest, latest }: Block): void {
+  const digest = new Digest(rows);
   if (level === DIGEST_LEVEL) digest.addRows({ from: earliest, to: latest });
   else digest.addBlocks(level - 1, { from: earliest, to: latest });
-  store.run('INSERT INTO digests VALUES (?, ?, ?, ?)', job, level, earliest, digest.pack());
+  rows.store.run('INSERT INTO digests VALUES (?, ?, ?, ?)', rows.job, level, earliest, digest.pack());
 }

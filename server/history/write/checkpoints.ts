@@ -34,7 +34,7 @@ export class CheckpointRecorder {
   updated = 0;
   readonly arrivalsByRun = new Map<number, Arrivals>();
   readonly #store: Store;
-  readonly #rows: JobRows;
+  #rows: JobRows;
   readonly #changed: StoredRow[] = [];
   // Between them these tell that a row is new without a look-up, which is nearly always so in a bulk import.
   #newestHeldAt: number;
@@ -61,10 +61,11 @@ export class CheckpointRecorder {
     this.#rows.flush();
   }
 
-  /** Carries on for a job whose rows have been moved into this one. */
+  /** Carries on for a job whose rows have been moved into this one, after both were flushed. */
   takeOver(other: CheckpointRecorder): void {
     this.added += other.added;
     this.updated += other.updated;
+    this.#rows = new JobRows(this.#store, this.#rows.job);
     this.#newestHeldAt = Number.POSITIVE_INFINITY;
     for (const [run, arrivals] of other.arrivalsByRun) this.arrivalsByRun.set(run, arrivals);
   }

@@ -1,5 +1,6 @@
+import { RowFigures } from '../rollup/figures.js';
 import { refreshBlocks } from '../rollup/refresh.js';
-import { ID, INSERTED_COLUMNS, KIND, SHELF, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
+import { ID, INSERTED_COLUMNS, KIND, newestTriggerTime, SHELF, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
 import type { Store } from '../store/store.js';
 import { Shelves } from './shelves.js';
 
@@ -21,16 +22,20 @@ export class JobRows {
   readonly #shelves: Shelves;
   #changedTimes: number[] = [];
   #unwritten: StoredRow[] = [];
+  /** All of the job's rows from the first of these on, in order. Any change other than adding to the end empties it. */
+  #appended: StoredRow[] = [];
+  #newestAt: number;
 
   constructor(store: Store, job: number) {
     this.job = job;
     this.#store = store;
     this.#shelves = new Shelves(store, job);
+    this.#newestAt = newestTriggerTime(store, job) ?? Number.NEGATIVE_INFINITY;
   }
 
   insert(row: StoredRow): void {
     this.#shelves.place(row);
-    this.#changedTimes.push(row[TRIGGERED_AT]);
+    this.#noteChange(row);
     if (this.#unwritten.push(row) < ROWS_PER_INSERT) return;
     this.#store.run(INSERT_MANY, ...([] as unknown[]).concat(...this.#unwritten));
     this.#unwritten = [];
@@ -50,7 +55,7 @@ export class JobRows {
       this.#shelves.place(row);
     }
     this.#store.run(REPLACE, ...row);
-    this.#changedTimes.push(row[TRIGGERED_AT]);
+    this.#noteChange(row);
     return true;
   }
 
@@ -59,7 +64,7 @@ export class JobRows {
     this.#shelves.take(held);
     this.#store.run(`DELETE FROM checkpoints ${BY_KEY}`, this.job, held[TRIGGERED_AT], held[ID]);
     this.deleteDetail(held);
-    this.#changedTimes.push(held[TRIGGERED_AT]);
+    this.#noteChange(held);
   }
 
   deleteDetail(held: StoredRow): void {
@@ -69,8 +74,17 @@ export class JobRows {
   flush(): void {
     this.reveal();
     this.#shelves.flush();
-    refreshBlocks(this.#store, this.job, this.#changedTimes);
+    refreshBlocks(new RowFigures(this.#store, this.job, this.#appended), this.#changedTimes);
     this.#changedTimes = [];
+    this.#appended = [];
+  }
+
+  #noteChange(row: StoredRow): void {
+    const time = row[TRIGGERED_AT];
+    this.#changedTimes.push(time);
+    if (time > this.#newestAt) this.#appended.push(row);
+    else if (this.#appended.length > 0) this.#appended = [];
+    this.#newestAt = Math.max(this.#newestAt, time);
   }
 }
 

@@ -4,6 +4,7 @@ import { describe, test } from 'vitest';
 const PROGRAMS = {
   chromium: [process.env.CHROMIUM ?? 'chromium'],
   flink: ['java', 'javac', 'micromamba'],
+  openssl: ['openssl'],
   promtool: ['promtool'],
 };
 

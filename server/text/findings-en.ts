@@ -98,7 +98,7 @@ const causes: CauseText = {
   }),
   'large-state': (figures, who) => ({
     title: `Large state in ${who}`,
-    message: `${pace(figures)} Each writes ${bytes(figures.checkpointedBytes)} of ${bytes(figures.stateBytes)} of state. ${upload(figures, who)}`,
+    message: `${pace(figures)} Each writes ${figures.incremental ? `${bytes(figures.checkpointedBytes)} of the state's` : 'the whole state,'} ${bytes(figures.stateBytes)}. ${upload(figures, who)}`,
     remedy: figures.incremental
       ? 'Lengthen the interval, raise the parallelism so that more subtasks share the upload, or keep less state.'
       : 'Switch to incremental checkpoints, which need RocksDB or ForSt, and lengthen the interval.',
@@ -120,7 +120,7 @@ const causes: CauseText = {
     message: [
       `State grew from ${bytes(fromBytes)} to ${bytes(toBytes)} in ${time(overMs)}, and is gaining ${bytes(bytesPerHour)} an hour. `,
       forecast.length === 0
-        ? 'No limit is in sight, since the duration is hardly rising with it.'
+        ? 'So far the figures show no limit that it would reach within a year.'
         : `At this rate ${forecast.map(({ limit, inMs }) => `${LIMITS[limit]} ${inMs === 0 ? 'now' : `in ${time(inMs)}`}`).join(', and ')}.`,
       young ? ' It may still be filling up, and level off.' : '',
     ].join(''),
@@ -170,9 +170,9 @@ const causes: CauseText = {
     message: `Flink has given up restarting it.${withError(error)}`,
     remedy: 'Fix the cause, then start the job from its last retained checkpoint or savepoint.',
   }),
-  'interval-too-short': ({ verdict, durationMs, intervalMs, shortestSafeMs, overlapping }) => ({
+  'interval-too-short': ({ verdict, durationMs, intervalMs, observed, shortestSafeMs, overlapping }) => ({
     title: verdict === 'wrong' ? 'The interval is too short' : 'The interval is marginal',
-    message: `${pace({ durationMs, intervalMs, unfinished: false })} ${overlapping ? 'They overlap, and slow one another.' : verdict === 'wrong' ? 'Each is due before the last has ended.' : 'One that is a little slow delays the next.'}`,
+    message: `Checkpoints take ${time(durationMs)}, ${observed ? `and the triggers suggest an interval of ${time(intervalMs)} or less` : `with an interval of ${time(intervalMs)}`}. ${overlapping ? 'They overlap, and slow one another.' : verdict === 'wrong' ? 'Each is due before the last has ended.' : 'One that is a little slow delays the next.'}`,
     remedy: `At this duration, use an interval of ${time(shortestSafeMs)} or more, a minimum pause of about half of it, and one checkpoint at a time.`,
   }),
   'timeout-too-short': (figures) => ({

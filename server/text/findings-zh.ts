@@ -108,7 +108,7 @@ const causes: CauseText = {
     message: [
       `状态在 ${time(overMs)}内从 ${bytes(fromBytes)} 增至 ${bytes(toBytes)}，每小时增加 ${bytes(bytesPerHour)}。`,
       forecast.length === 0
-        ? '耗时几乎没有随之上升，暂时不会触及任何上限。'
+        ? '就现有数据看，一年内不会触及任何上限。'
         : `照此速度，${forecast.map(({ limit, inMs }) => `${inMs === 0 ? '现在已经' : `${time(inMs)}后`}${LIMITS[limit]}`).join('，')}。`,
       young ? '它也可能仍在填充阶段，之后会趋于平稳。' : '',
     ].join(''),
@@ -156,9 +156,9 @@ const causes: CauseText = {
     message: `Flink 已不再重启它。${withError(error)}`,
     remedy: '排除原因后，从最近保留的检查点或保存点启动作业。',
   }),
-  'interval-too-short': ({ verdict, durationMs, intervalMs, shortestSafeMs, overlapping }) => ({
+  'interval-too-short': ({ verdict, durationMs, intervalMs, observed, shortestSafeMs, overlapping }) => ({
     title: verdict === 'wrong' ? '间隔太短' : '间隔勉强够用',
-    message: `${pace({ durationMs, intervalMs, unfinished: false })}${overlapping ? '检查点相互重叠，彼此拖慢。' : verdict === 'wrong' ? '上一个还没结束，下一个就已到期。' : '只要有一个稍慢，就会推迟下一个。'}`,
+    message: `检查点耗时 ${time(durationMs)}，${observed ? '而从触发时间看，间隔不超过' : '而间隔为'} ${time(intervalMs)}。${overlapping ? '检查点相互重叠，彼此拖慢。' : verdict === 'wrong' ? '上一个还没结束，下一个就已到期。' : '只要有一个稍慢，就会推迟下一个。'}`,
     remedy: `按这个耗时，间隔应不小于 ${time(shortestSafeMs)}，最小停顿约为间隔的一半，且同一时间只做一个检查点。`,
   }),
   'timeout-too-short': (figures) => ({

@@ -1,7 +1,9 @@
+import { SECOND_MS } from '../../model/duration.js';
 import { median } from '../../model/statistics.js';
 import type { Severity } from '../../model/vocabulary.js';
 import { criticalPath, type Hop, holderOf, totalWaitMs, WAITS, type Wait } from '../inspect/critical-path.js';
 import { highest } from '../inspect/graph.js';
+import { bottleneckOf } from './load.js';
 import { commonest, type Recent, type Timed } from './recent.js';
 import { isNearTimeout } from './timeout.js';
 
@@ -12,6 +14,8 @@ export const SLOW_SHARE = 0.5;
  * A queue or a synchronous snapshot means that records are waiting too.
  */
 const FAULT_SHARES: Record<Wait, number> = { queue: 0.25, sync: 0.3, other: 0.3, upload: SLOW_SHARE };
+/** A shorter queue counts where the load shows the backpressure behind it. */
+const CONFIRMED_QUEUE = { share: 0.1, leastMs: SECOND_MS };
 /** Any checkpoint may wait this long in any phase; if that is too long, it is the interval that is too short. */
 const ORDINARY_WAIT_MS = 250;
 
@@ -38,7 +42,7 @@ export interface Traced extends Timed {
 
 /** The checkpoints that can be taken apart. One that is too quick to matter gets an empty path, at no cost. */
 export function trace(recent: Recent, timed: readonly Timed[]): Traced[] {
-  const quickMs = Math.max(ORDINARY_WAIT_MS, (FAULT_SHARES.queue * recent.budgetMs) / 2);
+  const quickMs = Math.max(ORDINARY_WAIT_MS, (CONFIRMED_QUEUE.share * recent.budgetMs) / 2);
   return timed.flatMap((one) => {
     if (!one.whole) return [];
     if (one.durationMs < quickMs) return [{ ...one, path: [] }];
@@ -54,7 +58,8 @@ export function delayedBy(recent: Recent, traced: readonly Traced[], wait: Wait)
     const budgetMs = isNearTimeout(recent, one) ? recent.budgetMs / 2 : recent.budgetMs;
     const leads = one.durationMs >= SLOW_SHARE * budgetMs && wait === highest(WAITS, (any) => totalWaitMs(path, any));
     const isFault = waitMs >= ORDINARY_WAIT_MS && (leads || waitMs >= FAULT_SHARES[wait] * budgetMs);
-    return isFault ? [{ ...one, hop: holderOf(path, wait)!, waitMs }] : [];
+    const confirmed = wait === 'queue' && waitMs >= Math.max(CONFIRMED_QUEUE.leastMs, CONFIRMED_QUEUE.share * budgetMs);
+    return isFault || (confirmed && bottleneckOf(recent)) ? [{ ...one, hop: holderOf(path, wait)!, waitMs }] : [];
   });
 }
 

@@ -17,14 +17,17 @@ export function diagnose(evidence: Evidence): Finding[] {
   if (off.length > 0) return rootCausesFirst([...off, ...restartFindings(recent)]);
   const slow = slowness(recent);
   const hasCause = slow.some(({ severity }) => severity !== 'info');
+  const failures = failureFindings(recent);
+  // The storage limit comes with its own forecast.
+  const growth = failures.some(({ cause }) => cause === 'storage-limit') ? [] : growthFindings(recent);
   // Between roots that are equally grave, this order decides.
   const findings = rootCausesFirst([
-    ...failureFindings(recent),
+    ...failures,
     ...restartFindings(recent),
     ...(hasCause ? slow : []),
     ...timeoutFindings(recent, hasCause),
     ...tasksNotRunning(recent),
-    ...growthFindings(recent),
+    ...growth,
     ...intervalTooShort(recent),
     ...slowCleanup(recent),
     ...(hasCause ? [] : slow),

@@ -75,6 +75,8 @@ export interface Figures {
     verdict: 'wrong' | 'marginal';
     durationMs: number;
     intervalMs: number;
+    /** The settings are not known, and the interval is the gap between triggers: no shorter than the real one. */
+    observed: boolean;
     shortestSafeMs: number;
     overlapping: boolean;
   };

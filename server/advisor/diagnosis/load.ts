@@ -20,8 +20,7 @@ export interface Bottleneck {
 const subtasksIn = (sample: LoadSample | undefined, operatorId: string): SubtaskLoad[] =>
   sample?.operators.find((operator) => operator.operatorId === operatorId)?.subtasks ?? [];
 
-export const loadOf = ({ evidence }: Recent, operatorId: string): SubtaskLoad[] =>
-  subtasksIn(evidence.loads.at(-1), operatorId);
+export const loadOf = ({ load }: Recent, operatorId: string): SubtaskLoad[] => subtasksIn(load, operatorId);
 
 export const hostOf = (recent: Recent, operatorId: string, index: number | undefined): string | undefined =>
   loadOf(recent, operatorId).find((subtask) => subtask.index === index)?.host;
@@ -32,8 +31,8 @@ export function peak(subtasks: readonly SubtaskLoad[], ratio: 'busyRatio' | 'bac
 }
 
 /** The busiest operator that has a backpressured one in front of it. */
-export function bottleneckOf({ evidence, graph }: Recent): Bottleneck | undefined {
-  const operators = evidence.loads.at(-1)?.operators ?? [];
+export function bottleneckOf({ load, graph }: Recent): Bottleneck | undefined {
+  const operators = load?.operators ?? [];
   const pressure = new Map(operators.map((one) => [one.operatorId, peak(one.subtasks, 'backpressuredRatio') ?? 0]));
   const candidates = operators.flatMap(({ operatorId, subtasks }) => {
     const upstream =

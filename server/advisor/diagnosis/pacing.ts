@@ -26,7 +26,7 @@ export function intervalTooShort(recent: Recent): Finding[] {
       cause: 'interval-too-short',
       severity: pressing ? 'warning' : 'info',
       doubt: known ? undefined : 'no-settings',
-      figures: { verdict, durationMs, intervalMs, shortestSafeMs, overlapping },
+      figures: { verdict, durationMs, intervalMs, observed: !known, shortestSafeMs, overlapping },
       checkpoints: keysOf(whole),
     },
   ];

@@ -40,8 +40,7 @@ function explanationsOf(finding: Finding): Cause[] {
     case 'tasks-not-running':
     case 'slow-cleanup':
       return ['restart-loop'];
-    case 'state-growth':
-      return ['storage-limit'];
+
     default:
       return [];
   }

@@ -2,6 +2,7 @@ import type { CheckpointRow } from '../../model/checkpoint.js';
 import { checkpointKey } from '../../model/checkpoint-key.js';
 import { MINUTE_MS, SECOND_MS } from '../../model/duration.js';
 import type { Evidence } from '../../model/evidence.js';
+import type { LoadSample } from '../../model/load.js';
 import { median } from '../../model/statistics.js';
 import { isSavepoint } from '../../model/vocabulary.js';
 import { effectiveIntervalMs } from '../../policy/trigger.js';
@@ -35,6 +36,8 @@ export interface Recent {
   allTimed: Timed[];
   /** The newest `WINDOW` of those. */
   timed: Timed[];
+  /** The newest load sample. */
+  load?: LoadSample;
   /** The longer of interval and minimum pause, where the settings are known. */
   intervalMs?: number;
   /** What a duration is measured against: the interval, set or observed. Infinite where there is none. */
@@ -59,6 +62,7 @@ export function recentOf(evidence: Evidence): Recent {
     completed: finished.filter(({ status }) => status === 'COMPLETED'),
     allTimed,
     timed: allTimed.slice(-WINDOW),
+    load: newestLoad(evidence),
     intervalMs,
     budgetMs: Math.min(spacingMs, Math.max(LONGEST_BUDGET_MS, settings.timeoutMs ?? 0)),
   };
@@ -127,6 +131,19 @@ function observedIntervalMs(rows: CheckpointRow[]): number | undefined {
   const spare = gaps.filter((gap) => gap.spare);
   if (spare.length > 0) return median(spare.map(({ gapMs }) => gapMs));
   return gaps.length > 0 ? Math.min(...gaps.map(({ gapMs }) => gapMs)) : undefined;
+}
+
+/** For some seconds after tasks start, Flink's gauges call every one of them fully busy. Those ratios are left out. */
+function newestLoad({ loads }: Evidence): LoadSample | undefined {
+  const load = loads.at(-1);
+  const allBusy = load?.operators.every(({ subtasks }) => subtasks.every(({ busyRatio = 1 }) => busyRatio > 0.95));
+  const measured = load?.operators.some(({ subtasks }) => subtasks.some((subtask) => subtask.backpressuredRatio));
+  if (!load || !allBusy || measured) return load;
+  const operators = load.operators.map(({ operatorId, subtasks }) => ({
+    operatorId,
+    subtasks: subtasks.map(({ index, host, recordsIn }) => ({ index, host, recordsIn })),
+  }));
+  return { ...load, operators };
 }
 
 function newestMoment({ run, checkpoints, incidents, loads }: Evidence): number {

@@ -3,15 +3,21 @@ import type { Finding } from './finding.js';
 import { harmlessBackpressure, queueEpisodes, queueFinding } from './queueing.js';
 import type { Recent } from './recent.js';
 import { syncFinding, uploadFindings } from './snapshot.js';
-import { slowWithoutPhases } from './unexplained.js';
+import { LONG_DURATION_MS, slowWithoutPhases } from './unexplained.js';
 import { blameSilence, unfinishedOf } from './unfinished.js';
 
 /** Why checkpoints take long or never finish; the largest share of the time first. */
 export function slowness(recent: Recent): Finding[] {
   const findings = lastingSlowness(recent);
-  if (findings.length > 0) return findings;
+  if (findings.length > 0) return recent.timed.length > 1 ? findings : fromOneCheckpoint(recent, findings);
   const episodes = queueEpisodes(recent);
   return episodes.length > 0 ? episodes : harmlessBackpressure(recent);
+}
+
+/** A job's first checkpoint is slowed by its start, so one alone counts only if it failed or outlasted the interval. */
+function fromOneCheckpoint({ timed: [only], budgetMs }: Recent, findings: Finding[]): Finding[] {
+  if (only?.row.status === 'COMPLETED' && only.durationMs < Math.min(budgetMs, LONG_DURATION_MS)) return [];
+  return findings.map((finding) => ({ ...finding, doubt: finding.doubt ?? 'few-checkpoints' }));
 }
 
 function lastingSlowness(recent: Recent): Finding[] {
@@ -22,7 +28,8 @@ function lastingSlowness(recent: Recent): Finding[] {
   // Checkpoints that were timed in full and took nearly as long say more than a silence can.
   const explained = traced.some(({ durationMs }) => durationMs >= (unfinished.at(-1)?.durationMs ?? 0) / 2);
   const provenStuck = silence?.some(({ cause, doubt }) => cause === 'stuck-task' && !doubt);
-  if (silence && (provenStuck || !explained)) return silence;
+  const guessed = timed.length > 0 && silence?.every(({ doubt }) => doubt === 'upload-unfinished');
+  if (silence && (provenStuck || !(explained || guessed))) return silence;
   if (timed.length > 0 || traced.some(({ path }) => path.length > 0)) return timed;
   const notExpired = recent.timed.filter(({ row }) => row.status !== 'FAILED');
   const running = notExpired.filter(({ row }) => row.status === 'IN_PROGRESS');

@@ -9,14 +9,19 @@ import { endOf, keysOf, operatorOf, paceOf, type Recent } from './recent.js';
 
 const MIB = 1024 * 1024;
 /** Working storage, an object store included, takes one subtask's upload at this rate after this much latency. */
-const FAIR_BYTES_PER_SECOND = 8 * MIB;
+const FAIR_BYTES_PER_SECOND = 5 * MIB;
 const FAIR_LATENCY_MS = 1250;
-/** A checkpoint that writes less is not large, however it compares with the interval. */
-export const LARGE_BYTES = 256 * MIB;
+/** State is large from this size at this upload time. Either may be as little as half, if the other makes up for it. */
+const LARGE = { bytes: 256 * MIB, uploadMs: 3 * SECOND_MS };
 /** A subtask stands out at this many times its median peer, and storage at this many times its earlier self. */
 const STANDS_OUT = 3;
 
 export const fairUploadMs = (bytes: number): number => FAIR_LATENCY_MS + (SECOND_MS * bytes) / FAIR_BYTES_PER_SECOND;
+export function isLarge(bytes: number, uploadMs: number): boolean {
+  const [size, time] = [bytes / LARGE.bytes, uploadMs / LARGE.uploadMs];
+  return Math.min(size, time) >= 0.5 && size * time >= 1;
+}
+
 export const bytesWritten = ({ checkpointedSize, stateSize }: Partial<SubtaskStats>): number | undefined =>
   checkpointedSize ?? stateSize;
 
@@ -73,7 +78,7 @@ export function uploadFindings(recent: Recent, delay: Delay): Finding[] {
   const upload = { ...pace, uploadMs, subtaskBytes, bytesPerSecond: (SECOND_MS * subtaskBytes * sharers) / uploadMs };
   const slowness = uploadMs / sharers / fairUploadMs(subtaskBytes);
   const checkpointedBytes = typical(delayed, ({ row }) => bytesWritten(row)) ?? subtaskBytes;
-  const large = checkpointedBytes >= LARGE_BYTES;
+  const large = isLarge(checkpointedBytes, uploadMs / sharers);
   const slowed = hasSlowed(recent, delayed[0]!.row, checkpointedBytes, uploadMs / sharers);
   const doubt = large && !slowed && slowness > 0.5 && slowness < 2 ? 'storage-or-size' : undefined;
   if (slowness > 1 || slowed) return [{ ...common, cause: 'slow-storage', doubt, figures: upload }];

@@ -11,7 +11,7 @@ import { bytesWritten } from './snapshot.js';
 /** Checkpoints this quick need no cause: any job's may take as long. */
 const ORDINARY_DURATION_MS = 2 * SECOND_MS;
 /** With no interval to compare it with, a checkpoint is worth a look from this duration. */
-const LONG_DURATION_MS = 30 * SECOND_MS;
+export const LONG_DURATION_MS = 30 * SECOND_MS;
 
 /** What can be said of slow checkpoints whose phases are not known. */
 export function slowWithoutPhases(recent: Recent, timed: readonly Timed[]): Finding[] {

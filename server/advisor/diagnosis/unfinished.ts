@@ -7,7 +7,7 @@ import type { Finding } from './finding.js';
 import { BACKPRESSURED, BUSY, bottleneckOf, hostOf, isReading, loadOf, peak } from './load.js';
 import { blameQueue, culpritOf, loneSubtask, type Queue } from './queueing.js';
 import { keysOf, operatorOf, paceOf, type Recent, type Timed } from './recent.js';
-import { bytesWritten, fairUploadMs, LARGE_BYTES } from './snapshot.js';
+import { bytesWritten, fairUploadMs, isLarge } from './snapshot.js';
 
 // A subtask that never reports leaves no phases. What is left to go by is who is silent, and what they are doing.
 
@@ -15,7 +15,8 @@ import { bytesWritten, fairUploadMs, LARGE_BYTES } from './snapshot.js';
 export function unfinishedOf({ allTimed, timed }: Recent): Timed[] {
   const unbroken = allTimed.slice(allTimed.findLastIndex(({ whole }) => whole) + 1);
   const scattered = timed.filter(({ whole }) => !whole);
-  return scattered.length > Math.max(1, unbroken.length) ? scattered : unbroken;
+  const over = timed.slice(-3).every(({ whole }) => whole);
+  return !over && scattered.length > Math.max(1, unbroken.length) ? scattered : unbroken;
 }
 
 /** Absent where no detail says who was silent. Empty where the timeout alone is to blame. */
@@ -123,7 +124,8 @@ function blameUpload(recent: Recent, { operatorId, index: subtask, timed }: Queu
   const slow = subtaskBytes !== undefined && pace.durationMs > fairUploadMs(subtaskBytes);
   if (!slow && pace.durationMs < SLOW_SHARE * recent.budgetMs) return [];
   const checkpointedBytes = (last && bytesWritten(last)) ?? 0;
-  if (slow || checkpointedBytes < LARGE_BYTES) return [{ ...common, cause: 'slow-storage', figures: upload }];
+  if (slow || !isLarge(checkpointedBytes, pace.durationMs))
+    return [{ ...common, cause: 'slow-storage', figures: upload }];
   const stateBytes = last!.stateSize ?? checkpointedBytes;
   const incremental = recent.evidence.run.settings.incremental ?? false;
   return [{ ...common, cause: 'large-state', figures: { ...upload, stateBytes, checkpointedBytes, incremental } }];

@@ -13,6 +13,9 @@ export interface Hop {
   waits: Record<Wait, number>;
 }
 
+/** Two hosts' clocks can make a barrier seem to arrive a little before it was sent. */
+const CLOCK_SLACK = 1.02;
+
 interface Place {
   operatorId: string;
   subtask: SubtaskStats;
@@ -34,7 +37,7 @@ export function criticalPath(operators: readonly OperatorStats[], graph: Graph):
     const times = phaseTimes(subtask);
     const arrivedMs = Math.min(times.startDelay + times.alignment, untilMs);
     const own = path.length === 0 ? times : { sync: 0, async: 0, other: untilMs - arrivedMs };
-    place = lastSender(graph.inputsOf(operatorId), subtask.index, arrivedMs, subtasksOf);
+    place = lastSender(graph, place, arrivedMs, subtasksOf);
     untilMs = place ? Math.min(forwardedMs(place.subtask), arrivedMs) : 0;
     const waits = { queue: arrivedMs - untilMs, sync: own.sync, upload: own.async, other: own.other };
     path.push({ operatorId, subtask, waits });
@@ -56,19 +59,25 @@ function lastReport(operators: readonly OperatorStats[]): Place | undefined {
   return operator && subtask && hasPhases(subtask) ? { operatorId: operator.operatorId, subtask } : undefined;
 }
 
-/** The upstream subtask that sent the last barrier. Where the edges are not known, any that sent one in time. */
+/** The upstream subtask that sent the last barrier. Where the edges are not known, any earlier one that sent in time. */
 function lastSender(
-  inputs: Input[] | undefined,
-  index: number,
+  graph: Graph,
+  receiver: Place,
   arrivedMs: number,
   subtasksOf: Map<string, SubtaskStats[]>,
 ): Place | undefined {
-  const senders = (inputs ?? [...subtasksOf.keys()].map((operatorId): Input => ({ operatorId }))).flatMap((input) => {
-    const subtask = highest(subtasksOf.get(input.operatorId) ?? [], (sender) => {
-      if (!hasPhases(sender) || (input.partitioning === 'FORWARD' && sender.index !== index)) return -Infinity;
-      return inputs || forwardedMs(sender) <= arrivedMs ? forwardedMs(sender) : -Infinity;
+  const known = graph.inputsOf(receiver.operatorId);
+  const isEarlier = (id: string): boolean =>
+    (graph.placeOf(id) ?? 0) <= (graph.placeOf(receiver.operatorId) ?? Infinity);
+  const inputs = known ?? [...subtasksOf.keys()].filter(isEarlier).map((operatorId): Input => ({ operatorId }));
+  const latestMs = known ? Infinity : CLOCK_SLACK * arrivedMs;
+  const senders = inputs.flatMap(({ operatorId, partitioning }) => {
+    const subtask = highest(subtasksOf.get(operatorId) ?? [], (sender) => {
+      const connected = partitioning !== 'FORWARD' || sender.index === receiver.subtask.index;
+      const sentMs = connected && hasPhases(sender) ? forwardedMs(sender) : -Infinity;
+      return sentMs <= latestMs ? sentMs : -Infinity;
     });
-    return subtask ? [{ operatorId: input.operatorId, subtask }] : [];
+    return subtask ? [{ operatorId, subtask }] : [];
   });
   return highest(senders, ({ subtask }) => forwardedMs(subtask));
 }

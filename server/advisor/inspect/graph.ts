@@ -9,16 +9,19 @@ export interface Graph {
   /** Empty for a source; absent where the edges are not known. */
   inputsOf(operatorId: string): Input[] | undefined;
   consumersOf(operatorId: string): string[];
+  /** Its place among the operators, sources first. */
+  placeOf(operatorId: string): number | undefined;
 }
 
 export function graphOf(operators: readonly Operator[]): Graph {
-  const byId = new Map(operators.map((operator) => [operator.id, operator]));
+  const byId = new Map(operators.map((operator, place) => [operator.id, { ...operator, place }]));
   const consumers = new Map(operators.map(({ id }) => [id, [] as string[]]));
   for (const { id, inputs = [] } of operators) for (const input of inputs) consumers.get(input.operatorId)?.push(id);
   return {
     nameOf: (operatorId) => byId.get(operatorId)?.name ?? operatorId,
     inputsOf: (operatorId) => byId.get(operatorId)?.inputs,
     consumersOf: (operatorId) => consumers.get(operatorId) ?? [],
+    placeOf: (operatorId) => byId.get(operatorId)?.place,
   };
 }
 

@@ -9,6 +9,8 @@ export interface JobOptions {
   intervalMs?: number;
   /** It also checkpoints by itself at that interval, the first time this long after its start. */
   firstAfterMs?: number;
+  /** How long it has already been running. */
+  ageMs?: number;
   /** Its ids go on from here. */
   restoredFrom?: number;
   /** How far the JobManager's clock is ahead. */
@@ -65,8 +67,8 @@ export class StandInJob {
     this.name = options.name ?? 'orders';
     this.operatorIds = times(options.operators ?? 2, (index) => index.toString(16).padStart(32, 'a'));
     this.parallelism = options.parallelism ?? 2;
-    this.startedAt = this.now();
-    this.enter('RUNNING');
+    this.startedAt = this.now() - (options.ageMs ?? 0);
+    this.#timestamps.RUNNING = this.startedAt;
     if (options.restoredFrom) this.#restore(options.restoredFrom);
   }
 

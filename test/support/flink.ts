@@ -19,8 +19,6 @@ export interface FlinkOptions {
   /** Where checkpoints go. By default a new folder, which `stop` removes. */
   stateDir?: string;
   jvmOptions?: string[];
-  /** False returns as soon as the REST API answers, for a cluster that starts with no job. */
-  waitForJob?: boolean;
 }
 
 export interface RunningFlink {
@@ -28,8 +26,7 @@ export interface RunningFlink {
   port: number;
   pid: number;
   stateDir: string;
-  /** Of the job that it started with. */
-  jobId?: string;
+  jobId: string;
   /** All that it has logged so far. */
   log(): string;
   /** The JSON of a REST path. */
@@ -58,7 +55,7 @@ export async function javaArguments(version: string, sources?: string[]) {
 
 /** A real Flink in one process, with its REST API on loopback. Resolves once its job is running. */
 export async function startFlink(options: FlinkOptions): Promise<RunningFlink> {
-  const { version, args = [], mainClass = 'LabJob', jvmOptions = [], waitForJob = true } = options;
+  const { version, args = [], mainClass = 'LabJob', jvmOptions = [] } = options;
   const java = await javaArguments(version, options.sources);
   const scratch = await mkdtemp(join(tmpdir(), 'flink-run-'));
   const stateDir = options.stateDir ?? join(scratch, 'state');
@@ -92,7 +89,7 @@ export async function startFlink(options: FlinkOptions): Promise<RunningFlink> {
 
   // The log is watched, since asking for the job would leave a stale answer in Flink's caches.
   const port = Number(await logged(/Rest endpoint listening at \S+:(\d+)\s/));
-  const jobId = waitForJob ? await logged(/\(([0-9a-f]{32})\) switched from state CREATED to RUNNING/) : undefined;
+  const jobId = await logged(/\(([0-9a-f]{32})\) switched from state CREATED to RUNNING/);
   const url = `http://127.0.0.1:${port}`;
   const get = async (path: string) => (await fetch(url + path)).json();
   return { url, port, pid: child.pid!, stateDir, jobId, log: () => log, get, stop };

@@ -45,10 +45,13 @@ export function pollPauseMs(cluster: ClusterPace, settings: Settings, history: r
   const { cacheMs, liveJobs } = cluster;
   const { historySize = DEFAULT_HISTORY_SIZE, maxConcurrent = 1 } = settings;
   const guarding = within(RESTING_POLL_MS, historySize * GUARDED_SPACING_MS - cacheMs - ROUND_TRIP_ALLOWANCE_MS);
-  const resting = Math.max(guarding, pauseToFit(liveJobs, RESTING_POLL_SHARE, cluster));
+  const affordable = pauseToFit(liveJobs, RESTING_POLL_SHARE, cluster);
   const slackMs = Math.max(historySize - maxConcurrent, 1) * spacingMs(settings, history) - cacheMs;
   // A third of the slack is kept for slow replies. Far below the cache's life, more polls only repeat one snapshot.
-  return Math.min(resting, Math.max((slackMs * 2) / 3, cacheMs / 6, SHORTEST_POLL_MS));
+  const needed = Math.max((slackMs * 2) / 3, cacheMs / 6, SHORTEST_POLL_MS);
+  // A pause a little under the cache's life is the worst: every second poll repeats, so snapshots are two pauses apart.
+  if (affordable <= guarding || needed < cacheMs) return Math.min(needed, guarding);
+  return Math.min(needed, Math.max(affordable, RESTING_POLL_MS.max));
 }
 
 /** Flink refreshes its metrics every 10 s at most, so closer samples would repeat each other. */

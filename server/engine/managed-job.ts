@@ -4,15 +4,16 @@ import type { FlinkOptions, ResolvedSettings } from '../model/settings.js';
 import type { KnownRun } from '../model/source.js';
 import { type Fault, isLive } from '../model/vocabulary.js';
 import { engineText } from '../text/engine.js';
-import { Refusal, refusal } from '../text/refusal.js';
+import { refusal } from '../text/refusal.js';
 import { settingsOf } from './job-settings.js';
 import type { SnapshotRequest } from './protocol/coordinator.js';
-import { failureOf, messageOf } from './protocol/job-failure.js';
+import { failureOf } from './protocol/job-failure.js';
 import { JobRun, type RunPorts } from './protocol/job-run.js';
 import type { Conditions } from './protocol/messages.js';
 import { RunJournal } from './protocol/run-journal.js';
 import { settleRun } from './settle-run.js';
 import { listSnapshots, setStartingPoint } from './starting-point.js';
+import { asRefusal } from './storage/files.js';
 import type { JobStore } from './storage/job-store.js';
 
 /** A change of settings is often the cure for checkpoints that take too long, so it waits no longer for one. */
@@ -30,7 +31,8 @@ const SNAPSHOT_REQUESTS: Record<'checkpoint' | 'savepoint' | 'stop', SnapshotReq
 export class ManagedJob {
   #run: JobRun | undefined;
   #faults: Fault[] = [];
-  #unusable: Refusal | undefined;
+  /** Why the record could not be read. Nothing may then be started, since that would overwrite it. */
+  #unreadable: Error | undefined;
   #closed = false;
   /** Commands that start or end a run take turns. */
   #turns: Promise<unknown> = Promise.resolve();
@@ -43,10 +45,20 @@ export class ManagedJob {
   /** With `autoStart`, a new job starts and a suspended one resumes. A job that has ended stays so. */
   async open(known: KnownRun | undefined, autoStart: boolean): Promise<void> {
     const { ports, store } = this;
-    const problem = await this.#load(autoStart).catch((error: unknown) => error);
+    await store.load().catch((error) => {
+      this.#unreadable = error;
+    });
     ports.emit(settleRun(known, store, ports.clock.now()));
-    if (problem) this.#failToOpen(problem);
-    else if (autoStart && store.record.state === 'RUNNING') this.#startRun();
+    if (this.#unreadable) return this.#showAsFailed(this.#unreadable);
+    const { state } = store.record;
+    if (!isLive(state)) return this.#finishEnding();
+    if (!autoStart) return;
+    try {
+      if (state === 'CREATED') await setStartingPoint(store, {}, {});
+      this.#startRun();
+    } catch (error) {
+      this.#showAsFailed(error);
+    }
   }
 
   async suspend(): Promise<void> {
@@ -56,7 +68,7 @@ export class ManagedJob {
   }
 
   controls(): JobControls {
-    if (this.#unusable) return { commands: [] };
+    if (this.#unreadable) return { commands: [] };
     const { store } = this;
     const { sink } = store.place.job;
     const { records, recordsPerSecond, lastWaitMs, waitingSince } = this.#run?.figures ?? {};
@@ -109,7 +121,7 @@ export class ManagedJob {
   }
 
   #require(kind: Kind): void {
-    if (this.#unusable) throw this.#unusable;
+    if (this.#unreadable) throw asRefusal(this.#unreadable);
     if (this.#commands().includes(kind)) return;
     throw refusal('conflict', engineText, (t) => (kind === 'start' && this.#liveRun ? t.alreadyStarted : t.notRunning));
   }
@@ -123,16 +135,19 @@ export class ManagedJob {
     );
   }
 
-  async #load(autoStart: boolean): Promise<void> {
-    await this.store.load();
-    if (autoStart && this.store.record.state === 'CREATED') await setStartingPoint(this.store, {}, {});
+  /** The process may have been killed after a stop-with-savepoint had completed, and before its output was committed. */
+  async #finishEnding(): Promise<void> {
+    const { store, ports } = this;
+    if (store.record.state !== 'FINISHED') return;
+    await store
+      .commitOutput()
+      .catch((err) => ports.log.warn({ job: store.place.job.name, err }, 'Output is not in order'));
   }
 
   /** The job shows as failed, with the reason, and the server and the other jobs go on. */
-  #failToOpen(error: unknown): void {
+  #showAsFailed(error: unknown): void {
     const { job } = this.store.place;
     const { name, stackTrace } = failureOf(error);
-    if (error instanceof Refusal) this.#unusable = error;
     const journal = new RunJournal({ job, parallelism: settingsOf(this.store.record).parallelism }, this.ports);
     journal.opened({});
     journal.incident({ kind: 'exception', timestamp: this.ports.clock.now(), name, stackTrace });
@@ -198,6 +213,3 @@ export class ManagedJob {
 
 const isSame = (one: ResolvedSettings, other: ResolvedSettings): boolean =>
   JSON.stringify(writeOptions(one)) === JSON.stringify(writeOptions(other));
-
-const asRefusal = (error: unknown): Refusal =>
-  error instanceof Refusal ? error : refusal('unavailable', engineText, (t) => t.diskFailed(messageOf(error)));

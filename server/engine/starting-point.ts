@@ -7,7 +7,7 @@ import { readVerified } from './storage/files.js';
 import { continuesOutput, type JobRecord, restoredFrom, type SnapshotRef } from './storage/job-record.js';
 import { type JobStore, refOf } from './storage/job-store.js';
 import { METADATA_FILE, readSnapshot, stateFilesOf } from './storage/metadata.js';
-import { settleOutput, uncommitted } from './storage/output-folder.js';
+import { uncommitted } from './storage/output-folder.js';
 
 const ownSnapshots = ({ record }: JobStore): SnapshotRef[] => [...record.checkpoints, ...record.kept];
 
@@ -56,16 +56,16 @@ async function verifiedSnapshot(store: JobStore, directory: string): Promise<Sna
   const { disk, job } = store.place;
   const { metadata, filesDirectory } = await readSnapshot(disk, directory, job);
   for (const file of metadata.vertices.flat().flatMap(stateFilesOf)) await readVerified(disk, filesDirectory, file);
+  // The base comes first: it alone knows if the output folder has changed since the snapshot was taken.
   const known = [store.record.base ?? [], ownSnapshots(store)].flat();
   return known.find((snapshot) => store.pathOf(snapshot) === directory) ?? refOf(metadata, directory);
 }
 
 /** What a savepoint left pending belongs in the old folder, since the new one begins where the savepoint ends. */
 async function completeOldFolder(store: JobStore, snapshot: SnapshotRef): Promise<void> {
-  const { disk } = store.place;
-  const names = await disk.list(store.outputDirectory);
-  const commit = snapshot.transactions.filter(({ name }) => names.includes(name));
-  if (commit.length === 0) return;
-  await store.update((record) => restoredFrom(record, snapshot));
-  await settleOutput(disk, store.outputDirectory, { commit, keep: [] });
+  const names = await store.place.disk.list(store.outputDirectory);
+  const transactions = snapshot.transactions.filter(({ name }) => names.includes(name));
+  if (transactions.length === 0) return;
+  await store.update((record) => restoredFrom(record, { ...snapshot, transactions }));
+  await store.commitOutput();
 }

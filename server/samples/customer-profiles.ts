@@ -1,20 +1,20 @@
 import { defineJob } from '../engine/job.js';
 import { pick, pickKey } from './seeded.js';
 
-const CUSTOMERS = 64_000;
-const RECENT_ITEMS_BYTES = 976;
+const CUSTOMERS = 60_000;
+const RECENT_ITEMS_BYTES = 2304;
 
 export default defineJob({
   name: 'customer-profiles',
   module: import.meta.url,
   options: {
     'parallelism.default': '2',
-    'execution.checkpointing.interval': '5 s',
-    'execution.checkpointing.timeout': '1 min',
+    'execution.checkpointing.interval': '10 s',
+    'execution.checkpointing.timeout': '2 min',
     'execution.checkpointing.tolerable-failed-checkpoints': '3',
   },
-  storageBytesPerSecond: 8_000_000,
-  faults: { delayMs: 8000, leakBytesPerSecond: 1_000_000 },
+  storageBytesPerSecond: 11_000_000,
+  faults: { delayMs: 12_000, leakBytesPerSecond: 1_000_000 },
   record: { key: { textBytes: 16 }, item: 'number', cents: 'number' },
   source: {
     name: 'orders',

@@ -1,7 +1,6 @@
 import { isSavepoint } from '../../model/vocabulary.js';
 import { recoveryPoint, restoredFrom, type SnapshotRef } from '../storage/job-record.js';
 import { readSnapshot, type StoredSnapshot } from '../storage/metadata.js';
-import { settleOutput } from '../storage/output-folder.js';
 import { Coordinator, type CoordinatorContext } from './coordinator.js';
 import { Gauges } from './gauges.js';
 import { failureOf } from './job-failure.js';
@@ -105,9 +104,7 @@ export class Attempt {
     const { store, journal, clock, sweep } = this.context;
     const snapshot = this.#restoring;
     await store.update((record) => restoredFrom(record, snapshot));
-    if (store.place.job.sink) {
-      await settleOutput(store.place.disk, store.outputDirectory, { commit: snapshot?.transactions ?? [], keep: [] });
-    }
+    await store.commitOutput();
     if (this.#over) return;
     this.send({ kind: 'start' });
     if (snapshot) {
@@ -121,6 +118,7 @@ export class Attempt {
       });
     }
     this.coordinator.start();
+    this.gauges.start(clock.now());
     this.#measureLater();
     sweep();
     this.listener.running();

@@ -10,9 +10,13 @@ export type LiveFigures = Pick<JobControls, 'records' | 'recordsPerSecond'> &
 export class Gauges {
   figures: LiveFigures = {};
   #round: (Measurement & { task: TaskId })[] = [];
-  #measuredAt = 0;
+  #last = { at: 0, read: 0 };
 
   constructor(private readonly operators: Operator[]) {}
+
+  start(now: number): void {
+    this.#last.at = now;
+  }
 
   /** Returns the sample once every subtask has reported. */
   add(measurement: Measurement & { task: TaskId }, now: number): LoadSample | undefined {
@@ -31,14 +35,15 @@ export class Gauges {
 
   #update(round: Measurement[], now: number): void {
     const records = round.reduce((sum, { position = 0 }) => sum + position, 0);
-    const before = this.figures.records;
-    const seconds = (now - this.#measuredAt) / 1000;
+    const read = round.reduce((sum, { position, load }) => sum + (position === undefined ? 0 : load.recordsOut!), 0);
+    const seconds = (now - this.#last.at) / 1000;
+    const recordsPerSecond = seconds > 0 ? Math.round((read - this.#last.read) / seconds) : undefined;
     const waits = round.flatMap(({ lastWaitMs }) => lastWaitMs ?? []);
     const waiting = round.flatMap(({ waitingSince }) => waitingSince ?? []);
-    this.#measuredAt = now;
+    this.#last = { at: now, read };
     this.figures = {
       records,
-      recordsPerSecond: before === undefined || seconds <= 0 ? undefined : Math.round((records - before) / seconds),
+      recordsPerSecond,
       lastWaitMs: waits.length > 0 ? Math.max(...waits) : undefined,
       waitingSince: waiting.length > 0 ? Math.min(...waiting) : undefined,
     };

@@ -7,10 +7,10 @@ import { FailurePolicy } from '../../policy/failures.js';
 import { type RestartPolicy, restartPolicy } from '../../policy/restart.js';
 import { ended, retainsCheckpoints } from '../storage/job-record.js';
 import type { JobStore } from '../storage/job-store.js';
-import { settleOutput } from '../storage/output-folder.js';
 import { Attempt, type AttemptContext } from './attempt.js';
 import type { Outcome, SnapshotRequest } from './coordinator.js';
 import type { LiveFigures } from './gauges.js';
+import { failureOf } from './job-failure.js';
 import type { Conditions, JobFailure, TaskId } from './messages.js';
 import type { Clock, Deploy } from './ports.js';
 import { RunJournal } from './run-journal.js';
@@ -117,10 +117,7 @@ export class JobRun {
 
   async #failOver(failure: JobFailure, task: TaskId | undefined): Promise<void> {
     const { clock } = this.ports;
-    const { name, stackTrace } = failure;
-    this.lastFailure = failure;
-    const taskName = task && this.journal.taskName(task);
-    this.journal.incident({ kind: 'exception', timestamp: clock.now(), name, stackTrace, task: taskName });
+    this.#record(failure, task);
     const decision = this.#restartPolicy(clock.monotonic());
     if (failure.fatal || !decision.restart) return this.end('FAILED');
     const dueAt = clock.monotonic() + decision.delayMs;
@@ -140,10 +137,13 @@ export class JobRun {
     const damaged = this.lastFailure?.fatal === true;
     // `run` has to be able to go on after any end, and a damaged snapshot is evidence.
     const keepsAll = store.place.lineage === 'run' || damaged;
-    const outputSettled = !damaged && (await this.#tidy(this.#commitOutput()));
-    if (state === 'FINISHED' && !outputSettled) state = 'FAILED';
+    const commitError = damaged ? undefined : await this.#tidy(store.commitOutput());
+    if (commitError && state === 'FINISHED') {
+      this.#record(failureOf(commitError));
+      state = 'FAILED';
+    }
     if (state !== 'SUSPENDED') {
-      const retain = !outputSettled || retainsCheckpoints(state, this.settings.retention);
+      const retain = commitError !== undefined || retainsCheckpoints(state, this.settings.retention);
       const update = store.update((record) => (keepsAll ? { ...record, state } : ended(record, state, retain)));
       await this.#tidy(update.then((discarded) => this.journal.discarded(discarded)));
     }
@@ -151,25 +151,25 @@ export class JobRun {
     this.#enter(state);
   }
 
-  /** The sinks may not have acted on the last notice. The output of later savepoints stays pending. */
-  async #commitOutput(): Promise<void> {
-    const { store } = this;
-    if (!store.place.job.sink) return;
-    await store.update((record) => record);
-    const { base, savepointsSince } = store.record;
-    const keep = savepointsSince.flatMap(({ transactions }) => transactions);
-    await settleOutput(store.place.disk, store.outputDirectory, { commit: base?.transactions ?? [], keep });
+  /** For work whose failure loses nothing, since the next start does it again. Gives the error, if there was one. */
+  #tidy(work: Promise<void>): Promise<unknown> {
+    return work.catch((err) => {
+      this.ports.log.warn({ job: this.store.place.job.name, err }, "Could not put the job's files in order");
+      return err;
+    });
   }
 
-  /** Work whose failure loses nothing, since the next start does it again. Returns whether it succeeded. */
-  #tidy(work: Promise<void>): Promise<boolean> {
-    return work.then(
-      () => true,
-      (error) => {
-        this.ports.log.warn({ job: this.store.place.job.name, err: error }, "Could not put the job's files in order");
-        return false;
-      },
-    );
+  #record(failure: JobFailure, task?: TaskId): void {
+    const { name, stackTrace } = failure;
+    const timestamp = this.ports.clock.now();
+    this.lastFailure = failure;
+    this.journal.incident({
+      kind: 'exception',
+      timestamp,
+      name,
+      stackTrace,
+      task: task && this.journal.taskName(task),
+    });
   }
 
   #enter(state: JobState): void {

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { engineText } from '../../text/engine.js';
-import { type Refusal, refusal } from '../../text/refusal.js';
+import { Refusal, refusal } from '../../text/refusal.js';
 import type { Disk } from '../protocol/ports.js';
 import { bytesOf } from '../state/rows.js';
 
@@ -19,6 +19,12 @@ export type Damage = keyof typeof engineText.en.damage;
 
 export const damaged = (path: string, damage: Damage): Refusal =>
   refusal('invalid', engineText, (t) => t.damaged(path, t.damage[damage]));
+
+/** An error of the file system, such as a full disk, is one that users can act on. */
+export const asRefusal = (error: unknown): unknown =>
+  error instanceof Error && !(error instanceof Refusal) && 'syscall' in error
+    ? refusal('unavailable', engineText, (t) => t.diskFailed(error.message))
+    : error;
 
 export async function readVerified(disk: Disk, directory: string, file: StoredFile): Promise<Uint8Array> {
   const path = join(directory, file.name);

@@ -5,7 +5,7 @@ import type { Disk } from '../protocol/ports.js';
 import { damaged, readDocument, writeDocument } from './files.js';
 import { type JobRecord, type SnapshotRef, withCompleted } from './job-record.js';
 import { METADATA_FILE, type Metadata, SHARED_DIRECTORY, stateFilesOf } from './metadata.js';
-import { pruneOutput } from './output-folder.js';
+import { pruneOutput, settleOutput } from './output-folder.js';
 
 /** `serve` and `run` keep separate state and output, so that neither can disturb what the other has committed. */
 export type Lineage = 'serve' | 'run';
@@ -107,6 +107,17 @@ export class JobStore {
     await writeDocument(disk, join(directory, METADATA_FILE), 'metadata', metadata);
     const snapshot = { ...refOf(metadata, relative(this.root, directory)), run };
     return { snapshot, discarded: await this.update((record) => withCompleted(record, snapshot, numRetained)) };
+  }
+
+  /** While no sink runs: commits the output up to the base, and drops the rest but for what later savepoints need. */
+  commitOutput(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (!this.place.job.sink) return;
+      await this.#save(this.record);
+      const { base, savepointsSince } = this.record;
+      const keep = savepointsSince.flatMap(({ transactions }) => transactions);
+      await settleOutput(this.place.disk, this.outputDirectory, { commit: base?.transactions ?? [], keep });
+    });
   }
 
   /** Removes checkpoints that the record no longer names, the files of abandoned snapshots, and old output. */

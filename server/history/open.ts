@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import type { History } from '../model/history.js';
 import { Copier } from './read/copier.js';
 import { SqliteHistory } from './sqlite-history.js';
-import { openScratchStore, openStore } from './store/connect.js';
+import { joinStore, openScratchStore, openStore } from './store/connect.js';
+import { reopening } from './store/connection.js';
 import { namingFaults } from './store/faults.js';
 import { inPlace, Thread } from './threads/thread.js';
 import { Writer } from './write/writer.js';
@@ -16,7 +17,7 @@ const COPIER_IDLE_MS = 10_000;
 export async function openHistory(path: string): Promise<History> {
   const file = resolve(path);
   const store = namingFaults(file, () => openStore(file));
-  return new SqliteHistory(store, {
+  return new SqliteHistory(reopening(file, joinStore, store), {
     writes: new Thread<Writer>(WRITER_THREAD, file),
     exports: new Thread<Copier>(COPIER_THREAD, file, COPIER_IDLE_MS),
     backups: new Thread<Copier>(COPIER_THREAD, file, COPIER_IDLE_MS),
@@ -26,7 +27,8 @@ export async function openHistory(path: string): Promise<History> {
 /** A history for one command, which starts no thread and leaves nothing behind. */
 export async function openScratchHistory(): Promise<History> {
   const store = openScratchStore();
-  const writes = inPlace(new Writer({ file: tmpdir(), open: () => store, discard: () => {} }));
+  // Closing deletes it, so the writer must never do that.
+  const writes = inPlace(new Writer({ file: tmpdir(), store: () => store, reset: () => {} }));
   const copier = inPlace(new Copier(store));
-  return new SqliteHistory(store, { writes, exports: copier, backups: copier });
+  return new SqliteHistory(reopening(tmpdir(), openScratchStore, store), { writes, exports: copier, backups: copier });
 }

@@ -26,7 +26,8 @@ import { Fleet, findJob, readJob, readKnownRun, readRuns, SELECT_JOBS, type Stor
 import { readPage } from './read/pages.js';
 import { readSeries } from './read/series.js';
 import { readSummary } from './read/summary.js';
-import { namingFaults } from './store/faults.js';
+import type { Connection } from './store/connection.js';
+import { isReadOnlyFault, namingFaults } from './store/faults.js';
 import { newestTriggerTime } from './store/rows.js';
 import { type Store, spanOf } from './store/store.js';
 import type { Distant, Runner } from './threads/thread.js';
@@ -44,13 +45,14 @@ export interface Runners {
 
 /** Reads are short whatever the history's size, and run here. Longer work goes to the runners. */
 export class SqliteHistory implements History {
-  readonly #store: Store;
+  readonly #connection: Connection;
   readonly #runners: Runners;
   readonly #fleet = new Fleet();
+  #foundReadOnly = false;
   #closing: Promise<void> | undefined;
 
-  constructor(store: Store, runners: Runners) {
-    this.#store = store;
+  constructor(connection: Connection, runners: Runners) {
+    this.#connection = connection;
     this.#runners = runners;
   }
 
@@ -163,7 +165,7 @@ export class SqliteHistory implements History {
         `SELECT page_count * page_size AS sizeBytes, (SELECT count(*) FROM jobs) AS jobs,
            (SELECT ifnull(sum(row_count), 0) FROM shelves) AS checkpoints FROM pragma_page_count, pragma_page_size`,
       )!;
-      const logBytes = statSync(`${store.db.name}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+      const logBytes = statSync(`${this.#connection.file}-wal`, { throwIfNoEntry: false })?.size ?? 0;
       return { ...info, sizeBytes: info.sizeBytes + logBytes };
     });
   }
@@ -172,15 +174,17 @@ export class SqliteHistory implements History {
   close(): Promise<void> {
     this.#closing ??= (async () => {
       await Promise.all(Object.values(this.#runners).map((runner) => runner.close()));
-      this.#store.db.close();
+      this.#connection.reset();
     })();
     return this.#closing;
   }
 
   async #read<Result>(work: (store: Store) => Result): Promise<Result> {
     this.#refuseIfClosed();
-    const store = this.#store;
-    return namingFaults(store.db.name, () => store.read(() => work(store)));
+    return namingFaults(this.#connection.file, () => {
+      const store = this.#connection.store();
+      return store.read(() => work(store));
+    });
   }
 
   #readJob<Result>(jobId: string, work: (store: Store, job: number) => Result): Promise<Result> {
@@ -191,7 +195,13 @@ export class SqliteHistory implements History {
 
   async #write<Result>(work: (writer: Distant<Writer>) => Result | Promise<Result>): Promise<Result> {
     this.#refuseIfClosed();
-    return this.#runners.writes.call(work);
+    // A process's connections share one mapping of the -shm file, which stays read-only until they have all closed.
+    if (this.#foundReadOnly) this.#connection.reset();
+    this.#foundReadOnly = false;
+    return this.#runners.writes.call(work).catch((error) => {
+      this.#foundReadOnly = isReadOnlyFault(error, this.#connection.file);
+      throw error;
+    });
   }
 
   async #repeat(step: (writer: Distant<Writer>) => unknown): Promise<void> {

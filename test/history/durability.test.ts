@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,7 +9,7 @@ import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openHistory } from '../../server/history/open.js';
 import { openStore } from '../../server/history/store/connect.js';
-import { namingFaults } from '../../server/history/store/faults.js';
+import { reopening } from '../../server/history/store/connection.js';
 import { migrationsIn } from '../../server/history/store/migrate.js';
 import { Writer } from '../../server/history/write/writer.js';
 import type { SourceEvent } from '../../server/model/events.js';
@@ -55,6 +55,10 @@ const refusedAs = (words: RegExp) => ({
   name: 'Refusal',
   text: { en: expect.stringMatching(words), zh: expect.any(String) },
 });
+const isOpenToAll = (path: string): boolean =>
+  (statSync(path).mode & 0o001) !== 0 && (dirname(path) === path || isOpenToAll(dirname(path)));
+// Run as root, the other process becomes nobody, who must still be able to load the source.
+const canRunUnprivileged = process.getuid !== undefined && (process.getuid() !== 0 || isOpenToAll(packageFile()));
 const FORMAT = migrationsIn(packageFile('migrations')).length;
 
 describe('kill -9', () => {
@@ -84,7 +88,7 @@ describe('kill -9', () => {
     const change = 'DELETE FROM checkpoints WHERE id > 10; CREATE TABLE padding AS SELECT zeroblob(20000000) AS bytes;';
     const endless = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n;';
     writeFileSync(join(migrations, '900-change.sql'), change + endless);
-    const migrating = otherProcess(file, migrations);
+    const migrating = otherProcess(file, '--migrations', migrations);
     await expect.poll(() => statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0).toBeGreaterThan(1e6);
     await migrating.kill();
 
@@ -176,22 +180,28 @@ describe('faults', () => {
     await expect(history.record(series(5001, 5001))).rejects.toMatchObject(refusedAs(/is damaged/));
   });
 
-  test.each([
-    ['full', /disk is full/, 'max_page_count = 60'],
-    ['read-only', /is read-only/, 'query_only = ON'],
-  ])('a %s database is named, loses nothing, and takes the same batch once cured', async (_, words, limit) => {
-    const file = await filled(3);
-    let cured = false;
-    const connect = () => {
-      const store = namingFaults(file, () => openStore(file));
-      if (!cured) store.db.pragma(limit);
-      return store;
-    };
-    const writer = new Writer({ file, open: connect, discard: (store) => store.db.close() });
-    expect(() => writer.record(series(4, 9000))).toThrow(words);
-    cured = true;
+  test('a full database is named, loses nothing, and takes the same batch once there is room', async () => {
+    const connection = reopening(await filled(3), openStore);
+    const writer = new Writer(connection);
+    connection.store().db.pragma('max_page_count = 60');
+    expect(() => writer.record(series(4, 9000))).toThrow(/disk is full/);
     expect(writer.record(series(1, 9000))).toMatchObject([{ added: 8997, updated: 0 }]);
-    writer.close();
+    connection.reset();
+  });
+
+  test.runIf(canRunUnprivileged)('read-only files are named, and recording resumes without a restart', async () => {
+    const file = await filled(3);
+    const allow = (mode: number) => {
+      for (const ending of ['', '-wal', '-shm']) chmodSync(file + ending, mode);
+    };
+    chmodSync(dirname(file), 0o777);
+    writeFileSync(`${file}-wal`, '');
+    writeFileSync(`${file}-shm`, Buffer.alloc(32_768));
+    allow(0o444);
+    const writer = otherProcess(file, '--unprivileged');
+    expect(await writer.record(series(4, 4))).toMatch(/^Refusal: .* is read-only/);
+    allow(0o666);
+    expect(await writer.record(series(4, 4))).toBe('ok');
   });
 
   test.runIf(existsSync('/usr/bin/prlimit'))(

@@ -73,6 +73,15 @@ describe('gaps', () => {
     ]);
   });
 
+  test('with no known end are closed by a log that reaches the last row seen, and not by one that stops short', async () => {
+    const history = await open();
+    await history.record([opened(), ...series(1, 2), gap(3, 9, { lastId: undefined, cause: 'jobmanager-lost' })]);
+    await history.record(series(1, 1, FILE, { origin: 'log' }));
+    expect(await gapsOf(history)).toHaveLength(1);
+    expect(await history.record(series(1, 2, FILE, { origin: 'log' }))).toMatchObject([{ described: true }]);
+    expect(await gapsOf(history)).toEqual([]);
+  });
+
   test('past 4,000 the old ones are joined, and their total stays right', async () => {
     const history = await open();
     await history.record([

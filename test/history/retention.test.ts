@@ -35,16 +35,24 @@ test("old ordinary checkpoints keep each operator's slowest subtask; failed, slo
     ...slowSpell,
   ]);
   const listed = await allPages(history, 'orders');
-  await history.applyRetention({ keepDetailMs: 10_000 }, T0 + 400_000);
+  await history.applyRetention({ keepDetailMs: 30_000 }, T0 + 400_000);
 
   const views = await Promise.all(ids(1, 400).map((id) => history.checkpoint('orders', String(id))));
   const whole = views.filter((view) => view!.checkpoint.operators![0]!.subtasks!.length === 16);
-  expect(whole.map((view) => view!.checkpoint.id)).toEqual([7, 9, ...ids(201, 300), ...ids(390, 400)]);
+  expect(whole.map((view) => view!.checkpoint.id)).toEqual([7, 9, ...ids(201, 300), ...ids(370, 400)]);
   expect(views[0]!.checkpoint.operators).toMatchObject([
     { thinned: true, stateSize: 4000, subtaskCount: 16, subtasks: [{ index: 3 }] },
     { thinned: true, subtasks: [{ index: 4 }] },
   ]);
   expect(await allPages(history, 'orders')).toEqual(listed);
+});
+
+test("a job's newest 20 keep their detail at any age, so that it can still be diagnosed", async () => {
+  const history = await open();
+  await history.record([opened(), ...series(1, 21, RUN, { operators })]);
+  await history.applyRetention({ keepDetailMs: 1 }, T0 + 1e12);
+  const isThinned = async (id: string) => (await history.checkpoint('orders', id))!.checkpoint.operators![0]!.thinned;
+  expect([await isThinned('1'), await isThinned('2')]).toEqual([true, undefined]);
 });
 
 test('old rows go with all that belongs to them, ended jobs too, and the file shrinks', async () => {

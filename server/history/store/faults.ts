@@ -1,5 +1,5 @@
 import { historyText } from '../../text/history.js';
-import { type Refusal, refusal } from '../../text/refusal.js';
+import { Refusal, refusal } from '../../text/refusal.js';
 
 type Say = (text: typeof historyText.en, file: string, code: string) => string;
 
@@ -29,3 +29,6 @@ export function namingFaults<Result>(file: string, work: () => Result): Result {
     throw storageFault(error, file) ?? error;
   }
 }
+
+export const isReadOnlyFault = (error: unknown, file: string): boolean =>
+  error instanceof Refusal && error.text.en === historyText.en.readOnly(file);

@@ -21,6 +21,7 @@ export class Store {
   readonly kinds = new Kinds(this);
   readonly texts = new Texts(this);
   readonly #statements = new Map<string, Database.Statement>();
+  #lockWaitMs = LOCK_WAIT_MS;
 
   /** An empty name gives a private database that SQLite deletes by itself, even after a crash. */
   constructor(file: string, options: Database.Options = {}) {
@@ -33,6 +34,11 @@ export class Store {
       PRAGMA journal_size_limit = ${WAL_LIMIT_BYTES};
       PRAGMA cache_size = -${PAGE_CACHE_KIB}`);
     return this;
+  }
+
+  waitForLocks(waitMs: number): void {
+    if (waitMs !== this.#lockWaitMs) this.db.pragma(`busy_timeout = ${waitMs}`);
+    this.#lockWaitMs = waitMs;
   }
 
   /** Returns the number of rows changed. */

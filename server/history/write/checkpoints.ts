@@ -14,7 +14,7 @@ import {
   type StoredRow,
   TRIGGERED_AT,
 } from '../store/rows.js';
-import type { Store } from '../store/store.js';
+import type { Span, Store } from '../store/store.js';
 import { JobRows } from './job-rows.js';
 
 /** Where a log lacks the trigger line, the trigger time is worked out from the completion, and is this far off at most. */
@@ -33,6 +33,8 @@ export class CheckpointRecorder {
   added = 0;
   updated = 0;
   readonly arrivalsByRun = new Map<number, Arrivals>();
+  /** The trigger times read from logs, whether their rows were new or not. */
+  readonly loggedByRun = new Map<number, Span>();
   readonly #store: Store;
   #rows: JobRows;
   readonly #changed: StoredRow[] = [];
@@ -51,6 +53,7 @@ export class CheckpointRecorder {
     if (held) this.#merge(held, learnt);
     else this.#add(run, learnt);
     this.#highestIdRecorded = Math.max(this.#highestIdRecorded, learnt.id);
+    if (learnt.origin === 'log') this.#noteLogged(run, learnt.triggerTimestamp);
   }
 
   reveal(): void {
@@ -81,6 +84,13 @@ export class CheckpointRecorder {
       rows.push(decodeRow(this.#store, stored));
     }
     return rows;
+  }
+
+  #noteLogged(run: number, time: number): void {
+    const span = this.loggedByRun.get(run) ?? { from: time, to: time };
+    span.from = Math.min(span.from, time);
+    span.to = Math.max(span.to, time);
+    this.loggedByRun.set(run, span);
   }
 
   #find(run: number, { id, triggerTimestamp: time, origin }: Checkpoint): StoredRow | undefined {

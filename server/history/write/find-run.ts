@@ -6,14 +6,19 @@ import { lifeOf } from './jobs.js';
 
 /** A log mentions a job's start a little before or after the start time that Flink reports. */
 const START_SLACK_MS = 10_000;
+/** A JobManager in a crash loop leaves a run of the same id each time, and recording must not slow down for that. */
+const RUNS_CONSIDERED = 1000;
 
 /** The runs with this Flink job id that events from this source may join, oldest first. */
 export const candidateRuns = (store: Store, { source, flinkJobId }: RunRef): RunHead[] =>
-  store.rows(
-    `SELECT ${RUN_HEAD} FROM runs JOIN jobs USING (job)
-     WHERE flink_job_id = @flinkJobId AND (@source = @files OR source IN (@source, @files)) ORDER BY started_at, run`,
-    { source, flinkJobId, files: FILES_SOURCE },
-  );
+  store
+    .rows<RunHead>(
+      `SELECT ${RUN_HEAD} FROM runs JOIN jobs USING (job)
+     WHERE flink_job_id = @flinkJobId AND (@source = @files OR source IN (@source, @files))
+     ORDER BY started_at DESC, run DESC LIMIT ${RUNS_CONSIDERED}`,
+      { source, flinkJobId, files: FILES_SOURCE },
+    )
+    .reverse();
 
 /** The run that an event of this time is about, if it is among the candidates. */
 export function chooseRun(candidates: RunHead[], ref: RunRef, time: number, endedAt?: number): RunHead | undefined {

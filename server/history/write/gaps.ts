@@ -3,7 +3,7 @@ import type { IncidentOf } from '../../model/incident.js';
 import type { GapCause } from '../../model/vocabulary.js';
 import { GAP_COLUMNS, type StoredGap } from '../store/gaps.js';
 import { activeSpan, type RunHead } from '../store/runs.js';
-import type { Store } from '../store/store.js';
+import type { Span, Store } from '../store/store.js';
 import type { Arrivals } from './checkpoints.js';
 
 const GAPS_PER_JOB = 4000;
@@ -30,6 +30,19 @@ export function shrinkGaps(store: Store, run: RunHead, arrivals: Arrivals): bool
   if (changed) coarsenOldest(store, run.job);
   return changed;
 }
+
+/**
+ * A gap with no last id is what a JobManager did after its last reply. Its own log, reaching that far, tells the rest.
+ * `logged` spans the trigger times just read from a log.
+ */
+export const closeOpenGaps = (store: Store, { job, run }: RunHead, logged: Span): boolean =>
+  store.run(
+    'DELETE FROM gaps WHERE job = ? AND until >= ? AND run = ? AND last_id IS NULL AND since <= ?',
+    job,
+    logged.from,
+    run,
+    logged.to,
+  ) > 0;
 
 const gapsAround = (store: Store, { job, run }: RunHead, { minId, maxId, earliest }: Arrivals): StoredGap[] =>
   store.rows(

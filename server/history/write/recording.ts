@@ -7,7 +7,7 @@ import { RUN_HEAD, type RunHead } from '../store/runs.js';
 import type { Store } from '../store/store.js';
 import { CheckpointRecorder, withWholeKey } from './checkpoints.js';
 import { candidateRuns, chooseRun } from './find-run.js';
-import { recordGap, shrinkGaps } from './gaps.js';
+import { closeOpenGaps, recordGap, shrinkGaps } from './gaps.js';
 import { dropOldestIncidents, recordIncident } from './incidents.js';
 import { markChanged } from './job-rows.js';
 import { nameOfJob, rehome } from './jobs.js';
@@ -172,6 +172,9 @@ class Recording {
     checkpoints.flush();
     for (const [run, arrivals] of checkpoints.arrivalsByRun) {
       if (shrinkGaps(this.#store, this.#headOf(run), arrivals)) described = true;
+    }
+    for (const [run, logged] of checkpoints.loggedByRun) {
+      if (closeOpenGaps(this.#store, this.#headOf(run), logged)) described = true;
     }
     for (const kind of incidentKinds) dropOldestIncidents(this.#store, job, kind);
     if (added + updated > 0 || described) markChanged(this.#store, job);

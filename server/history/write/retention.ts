@@ -2,7 +2,7 @@ import type { OperatorStats } from '../../model/checkpoint.js';
 import { slowestSubtask } from '../../model/subtasks.js';
 import { packDetail, readDetail, writeDetail } from '../store/details.js';
 import { isGoing, RUN_HEAD, type RunHead } from '../store/runs.js';
-import type { Store } from '../store/store.js';
+import { ALL_TIME, type Store } from '../store/store.js';
 import { JobRows, markChanged } from './job-rows.js';
 import { firstRows } from './jobs.js';
 import { slowAfterMs } from './slowness.js';
@@ -10,6 +10,8 @@ import { slowAfterMs } from './slowness.js';
 // Each step is one short transaction, so that live records get their turn. It returns whether there is more to do.
 
 const DETAILS_PER_STEP = 100;
+/** What the advisor reads stays whole, so that an old archive or an ended job can still be diagnosed. */
+const NEWEST_KEPT_WHOLE = 20;
 const PAGES_FREED_PER_STEP = 500;
 
 export function deleteOldRows(store: Store, job: number, before: number): boolean {
@@ -53,7 +55,12 @@ export function deleteUnusedTexts(store: Store): void {
   );
 }
 
-export function thinOldDetail(store: Store, job: number, before: number): boolean {
+export function thinOldDetail(store: Store, job: number, olderThan: number): boolean {
+  const newestFrom = store.value<number>(
+    `SELECT triggered_at FROM checkpoints WHERE job = ? ORDER BY triggered_at DESC LIMIT 1 OFFSET ${NEWEST_KEPT_WHOLE - 1}`,
+    job,
+  );
+  const before = Math.min(olderThan, newestFrom ?? ALL_TIME.from);
   const due = store.rows<{ triggerTimestamp: number; id: number; kind: number; duration: number | null }>(
     `SELECT triggered_at AS triggerTimestamp, id, kind, duration
      FROM details INDEXED BY details_to_review CROSS JOIN checkpoints USING (job, triggered_at, id)

@@ -1,5 +1,6 @@
 import type { SourceEvent } from '../../model/events.js';
 import type { JobChange } from '../../model/history.js';
+import type { Connection } from '../store/connection.js';
 import { codeOf, storageFault } from '../store/faults.js';
 import { LOCK_WAIT_MS, type Store } from '../store/store.js';
 import { recordEvents } from './recording.js';
@@ -8,17 +9,9 @@ import { deleteOldRows, deleteUnusedTexts, shrinkFile, thinOldDetail } from './r
 /** Once a lock has outlasted the full wait, writes that queued behind it fail fast instead of piling up. */
 const SHORT_LOCK_WAIT_MS = 50;
 
-export interface Connection {
-  file: string;
-  open(): Store;
-  /** Called after a fault, so that the next write starts afresh. */
-  discard(store: Store): void;
-}
-
 /** Every change to a history. It keeps nothing between transactions, so other processes may write too. */
 export class Writer {
   readonly #connection: Connection;
-  #store: Store | undefined;
   #lockedOut = false;
 
   constructor(connection: Connection) {
@@ -53,33 +46,18 @@ export class Writer {
     return this.#write(shrinkFile);
   }
 
-  close(): void {
-    if (this.#store) this.#connection.discard(this.#store);
-    this.#store = undefined;
-  }
-
-  #open(): Store {
-    this.#store ??= this.#connection.open();
-    return this.#store;
-  }
-
   #write<Result>(work: (store: Store) => Result): Result {
     try {
-      const store = this.#open();
+      const store = this.#connection.store();
+      store.waitForLocks(this.#lockedOut ? SHORT_LOCK_WAIT_MS : LOCK_WAIT_MS);
       const result = store.write(() => work(store));
-      this.#setLockedOut(false);
+      this.#lockedOut = false;
       return result;
     } catch (error) {
       const fault = storageFault(error, this.#connection.file);
-      if (codeOf(error).startsWith('SQLITE_BUSY')) this.#setLockedOut(true);
-      else if (fault) this.close();
+      this.#lockedOut = codeOf(error).startsWith('SQLITE_BUSY');
+      if (fault && !this.#lockedOut) this.#connection.reset();
       throw fault ?? error;
     }
-  }
-
-  #setLockedOut(lockedOut: boolean): void {
-    if (lockedOut === this.#lockedOut) return;
-    this.#lockedOut = lockedOut;
-    this.#store?.db.pragma(`busy_timeout = ${lockedOut ? SHORT_LOCK_WAIT_MS : LOCK_WAIT_MS}`);
   }
 }

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
@@ -47,6 +48,16 @@ export async function startBuiltServer(
     restart: () => stop().then(() => startBuiltServer(args, { dataDir, port: address.port, env })),
     close: () => stop().then(() => rmSync(dataDir, { recursive: true, force: true })),
   };
+}
+
+/** The page's address for the job of this name, once the server holds it. */
+export async function jobUrl(serverUrl: string, name: string, headers = {}): Promise<string> {
+  for (;;) {
+    const { jobs } = await (await fetch(`${serverUrl}/api/jobs`, { headers })).json();
+    const job = jobs.find((each) => each.name === name);
+    if (job) return `${serverUrl}/jobs/${job.id}`;
+    await sleep(100);
+  }
 }
 
 export const WIDE = { width: 1440, height: 900 };

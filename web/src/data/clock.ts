@@ -20,3 +20,8 @@ export function setServerTime(timestamp: number): void {
 setInterval(() => {
   now.value = serverNow();
 }, 1000);
+
+export const clockOffsetsMs = signal(new Map<string, number | undefined>());
+
+/** A source's clock minus the server's. Its checkpoints are timed by its own. */
+export const clockOffsetOf = (source: string): number => clockOffsetsMs.value.get(source) ?? 0;

@@ -10,7 +10,7 @@ import type { CheckpointView, ServerStatus } from '../../../server/model/views.j
 import { checkpointPath, type Params } from '../paths.js';
 import { language } from '../preferences.js';
 import { ApiError, apiGet } from './client.js';
-import { setServerTime } from './clock.js';
+import { clockOffsetsMs, setServerTime } from './clock.js';
 
 /** Rows that another process writes, such as an import, come with no push. */
 const REFETCH_EVERY_MS = 15_000;
@@ -72,6 +72,7 @@ export function useAction<Input = void, Result = unknown>(
 async function fetchStatus(): Promise<ServerStatus> {
   const status = await apiGet<ServerStatus>('/status');
   setServerTime(status.now);
+  clockOffsetsMs.value = new Map(status.sources.map((source) => [source.name, source.clockOffsetMs]));
   return status;
 }
 

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { JobOverview } from '../../../server/model/job.js';
 import { isLive } from '../../../server/model/vocabulary.js';
 import { pageText } from '../../../server/text/page-common.js';
-import { now } from '../data/clock.js';
+import { clockOffsetOf, now } from '../data/clock.js';
 import { textOf } from '../preferences.js';
 import { Age } from '../ui/time.js';
 
@@ -15,9 +15,10 @@ function isOverdue(job: JobOverview, nowMs: number): boolean {
 }
 
 export function LastGoodAge({ job }: { job: JobOverview }): JSX.Element {
+  const offsetMs = clockOffsetOf(job.source);
   return (
-    <span class={isOverdue(job, now.value) ? 'tone-critical toned' : undefined}>
-      {job.lastCompletedAt === undefined ? textOf(pageText).none : <Age since={job.lastCompletedAt} />}
+    <span class={isOverdue(job, now.value + offsetMs) ? 'tone-critical toned' : undefined}>
+      {job.lastCompletedAt === undefined ? textOf(pageText).none : <Age since={job.lastCompletedAt - offsetMs} />}
     </span>
   );
 }

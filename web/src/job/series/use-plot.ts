@@ -3,7 +3,7 @@ import type { CheckpointRow } from '../../../../server/model/checkpoint.js';
 import type { SeriesBucket } from '../../../../server/model/queries.js';
 import type { JobView } from '../../../../server/model/views.js';
 import { isLive } from '../../../../server/model/vocabulary.js';
-import { coarseNow } from '../../data/clock.js';
+import { clockOffsetOf, coarseNow } from '../../data/clock.js';
 import { type Query, useApi } from '../../data/queries.js';
 import { checkpointPath, jobPath } from '../../paths.js';
 import { type Backdrop, useBackdrop, useNewestRows } from '../job-queries.js';
@@ -42,7 +42,11 @@ export const isOngoing = (job: JobView): boolean => isLive(job.state) && job.sou
 
 function spanOfData(job: JobView, buckets: SeriesBucket[], { incidents }: Backdrop): Span {
   const from = buckets[0]!.from;
-  const to = Math.max(buckets.at(-1)!.to, incidents[0]?.timestamp ?? 0, isOngoing(job) ? coarseNow.value : 0);
+  const to = Math.max(
+    buckets.at(-1)!.to,
+    incidents[0]?.timestamp ?? 0,
+    isOngoing(job) ? coarseNow.value + clockOffsetOf(job.source) : 0,
+  );
   const marginMs = Math.max((to - from) / 80, 500);
   return { from: from - marginMs, to: to + marginMs };
 }

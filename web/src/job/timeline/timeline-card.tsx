@@ -10,7 +10,7 @@ import type { Settings } from '../../../../server/model/settings.js';
 import type { JobView } from '../../../../server/model/views.js';
 import { overviewText } from '../../../../server/text/page-overview.js';
 import { timeTicks } from '../../charts/ticks.js';
-import { now, serverNow } from '../../data/clock.js';
+import { clockOffsetOf, now, serverNow } from '../../data/clock.js';
 import { useHeld } from '../../data/use-held.js';
 import { checkpointPath } from '../../paths.js';
 import { textOf, timeZone } from '../../preferences.js';
@@ -144,7 +144,10 @@ interface TimelineProps {
 /** The last few checkpoints to scale, with what the settings did to their triggers. */
 export function TimelineCard({ job, rows, runs, range }: TimelineProps): JSX.Element | null {
   const frame = useRef<HTMLDivElement>(null);
-  const present = isOngoing(job) && range.to === undefined ? Math.max(now.value, serverNow()) : (range.to ?? 0);
+  const present =
+    isOngoing(job) && range.to === undefined
+      ? Math.max(now.value, serverNow()) + clockOffsetOf(job.source)
+      : (range.to ?? 0);
   const isPointedAt = frame.current?.matches(':hover, :has(:focus-visible)') ?? false;
   const held = useHeld({ rows: rows.slice(0, TIMELINE_ROWS), present }, isPointedAt);
   if (held.rows.length === 0) return null;

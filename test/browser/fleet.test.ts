@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { LOOKS, startBuiltServer, usabilityProblems } from '../support/browser.js';
+import { recordedLog, replayRecording } from '../support/recordings.js';
+import { describeWith } from '../support/requirements.js';
+import { fleetEvents, ordersEvents, writeHistory } from './made-history.js';
+import { button, useBrowser } from './page-parts.js';
+
+describeWith('chromium', 'the fleet page', () => {
+  const open = useBrowser();
+  let fleet;
+  beforeAll(async () => {
+    fleet = await startBuiltServer(['--no-samples'], {
+      dataDir: await writeHistory([...fleetEvents(210), ...ordersEvents()]),
+    });
+  });
+  afterAll(() => fleet?.close());
+
+  async function ownServer(args) {
+    const server = await startBuiltServer(args);
+    onTestFinished(server.close);
+    return server;
+  }
+  const names = (page) => page.locator('.fleet-name a').allInnerTexts();
+
+  test('lists the worst job first, and pages, searches and filters through the URL', async () => {
+    const { page } = await open(fleet.url);
+    await expect.poll(async () => (await names(page))[0]).toBe('orders');
+    await button(page, 'Next').click();
+    await page.getByText('51–100 of 211').waitFor();
+    await page.getByRole('searchbox').pressSequentially('STREAM-20');
+    await page.getByLabel('Cluster').selectOption('staging');
+    await page.reload();
+    await expect
+      .poll(async () => (await names(page)).sort())
+      .toEqual([201, 203, 205, 207, 209].map((n) => `stream-${n}`));
+    await page.getByLabel('State').selectOption('Failed');
+    await button(page, 'Clear filters').click();
+    await page.getByText('1–50 of 211').waitFor();
+  });
+
+  test('a hostile name stays text, and fits', async () => {
+    const { page, errors } = await open(`${fleet.url}/?q=onerror`, LOOKS[2]);
+    await page.getByRole('link', { name: /^<img src=x onerror=/ }).click();
+    await expect.poll(() => page.title()).toMatch(/^<img src=x/);
+    expect(await page.getByRole('heading', { level: 1 }).innerText()).toContain('"=cmd" 🙂');
+    expect(await page.locator('main img').count()).toBe(0);
+    expect(await usabilityProblems(page)).toEqual([]);
+    expect(errors).toEqual([]);
+  });
+
+  test.each(LOOKS)('is usable: $viewport.width px, $colorScheme, $locale', async (look) => {
+    const { page, errors } = await open(fleet.url, look);
+    expect(await usabilityProblems(page)).toEqual([]);
+    expect(errors).toEqual([]);
+  });
+
+  test('with no jobs it says how to get some; it imports a log, refuses another file, and backs up', async () => {
+    const { page } = await open((await ownServer(['--no-samples'])).url);
+    await page.getByText('No jobs yet').waitFor();
+    expect(await usabilityProblems(page)).toEqual([]);
+
+    const dataTransfer = await page.evaluateHandle(
+      "{ const drag = new DataTransfer(); drag.items.add(new File(['milk, eggs'], 'shopping.txt')); drag }",
+    );
+    await page.dispatchEvent('h1', 'drop', { dataTransfer });
+    expect(await page.getByRole('alert').innerText()).toContain('shopping.txt');
+    await page.locator('input[type=file]').setInputFiles(recordedLog('storage-errors'));
+    await page.getByText(/: [1-9]\d* added/).waitFor();
+    expect(await names(page)).toEqual(['unique-visitors']);
+
+    await button(page, 'Back up now').click();
+    expect(
+      existsSync(
+        await page
+          .getByText(/^Saved /)
+          .locator('code')
+          .innerText(),
+      ),
+    ).toBe(true);
+  });
+
+  test('shows what another process writes, though nothing is pushed', async () => {
+    const server = await ownServer(['--no-samples']);
+    const { page } = await open(server.url);
+    await page.getByText('No jobs yet').waitFor();
+    await writeHistory(ordersEvents(), server.dataDir);
+    await expect.poll(() => names(page)).toEqual(['orders']);
+  });
+
+  test("leads from a cluster's job to the operator at fault in one click, and says when the cluster is lost", async () => {
+    const flink = await replayRecording('slow-writer');
+    const server = await ownServer(['--flink', `lab=${flink.url}`]);
+    const { page } = await open(server.url);
+    await page.getByRole('row', { name: /^lab Answering/ }).waitFor();
+    await page.getByRole('link', { name: /writer/ }).click();
+    await page.waitForURL(/\/advice$/);
+    await flink.close();
+    await page.getByText('Cluster lab is out of reach').waitFor();
+    await page.goBack();
+    await page.getByRole('row', { name: /^lab Out of reach .* ago/ }).waitFor();
+  });
+});

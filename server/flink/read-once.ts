@@ -39,9 +39,9 @@ export async function readClusterOnce(config: ClusterConfig): Promise<SourceEven
 
 async function readJobOnce(reads: JobReads, events: RunEvents, facts: ClusterFacts): Promise<SourceEvent[]> {
   const job = await reads.job('poll');
-  const [settings, exceptions, statistics, load] = await Promise.all([
+  const [settings, exceptions = [], statistics, load] = await Promise.all([
     reads.settings(facts.settings),
-    reads.exceptions(),
+    reads.exceptions().catch(absentIfFaulty),
     reads.checkpoints().then(async (reply) => reply && { ...reply, rows: await withDetail(reads, rowsOf(reply)) }),
     job.state === 'RUNNING' ? freshLoad(reads, job) : undefined,
   ]);

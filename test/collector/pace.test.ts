@@ -117,6 +117,9 @@ describe('on a fake clock', () => {
   test('requests that hang take no more than their share of connections, and waiting ones can be withdrawn', async () => {
     const budget = new RequestBudget(250);
     const hang = vi.fn(() => new Promise(() => {}));
+    for (let count = 0; count < 2 * MAX_IN_FLIGHT; count++) void budget.spend('load', hang);
+    await vi.advanceTimersByTimeAsync(5000);
+    expect(await budget.spend('poll', async () => 'rows')).toBe('rows');
     for (let count = 0; count < MAX_IN_FLIGHT; count++) void budget.spend('poll', hang);
     const withdrawal = new AbortController();
     const waiting = budget.spend('detail', hang, withdrawal.signal);

@@ -10,6 +10,8 @@ const PROTECTED_FIRST: readonly Lane[] = ['control', 'begun', 'notable', 'descri
 const PROTECTED_EVERY = 3;
 
 export const MAX_IN_FLIGHT = 32;
+/** The last few connections are for these lanes alone, so that detail or metrics that hang cost no rows. */
+const RESERVED = { connections: 8, lanes: ['control', 'poll'] as readonly Lane[] };
 const RATE_WINDOW_MS = 10_000;
 const SHORTEST_WAIT_MS = 10;
 
@@ -108,7 +110,8 @@ export class RequestBudget {
 
   #nextTurn(): Turn | undefined {
     const order = this.#turnsGiven % PROTECTED_EVERY === 0 ? PROTECTED_FIRST : LANES;
-    const lane = order.find((name) => this.#lanes.get(name)!.size > 0);
+    const isCrowded = this.#inFlight >= MAX_IN_FLIGHT - RESERVED.connections;
+    const lane = (isCrowded ? RESERVED.lanes : order).find((name) => this.#lanes.get(name)!.size > 0);
     return lane && this.#lanes.get(lane)!.values().next().value;
   }
 

@@ -1,10 +1,12 @@
 import type { SourceEvent } from '../../model/events.js';
 import { isLive } from '../../model/vocabulary.js';
+import { absentIfFaulty } from '../client/job-reads.js';
 import type { Loop, Pause } from './loop.js';
 import { cacheExpiryMs, isSuccessor, type WatchedRun } from './watched.js';
 
 /** A run's description changes with its state. This only catches a change that came with no sign. */
 const REFRESH_MS = 10 * 60_000;
+const EXCEPTIONS_RETRY_MS = 15_000;
 
 /** Reads one run's operators, settings, state changes and exceptions. */
 export class Describer {
@@ -26,7 +28,10 @@ export class Describer {
   async #step(): Promise<Pause> {
     const { reads, events, cluster } = this.run;
     const askedAt = performance.now();
-    const [settings, exceptions] = await Promise.all([reads.settings(cluster.facts.settings), reads.exceptions()]);
+    const [settings, exceptions] = await Promise.all([
+      reads.settings(cluster.facts.settings),
+      reads.exceptions().catch(absentIfFaulty),
+    ]);
     // Read last, it vouches for the others: only this reply says which run holds the job id.
     const job = await reads.job('begun');
     if (this.run.isRetired || isSuccessor(this.run, job)) return undefined;
@@ -38,11 +43,12 @@ export class Describer {
     const isNews = (key: string): boolean => this.#reported.add(key) && !before.has(key);
     const news: SourceEvent[] = [
       ...job.stateChanges.filter(({ state, timestamp }) => isNews(`${state} ${timestamp}`)),
-      ...exceptions.filter(({ name, timestamp }) => isNews(`${name} ${timestamp}`)),
+      ...(exceptions ?? []).filter(({ name, timestamp }) => isNews(`${name} ${timestamp}`)),
     ].map(events.incident);
     cluster.outbox.put(isNews(JSON.stringify(facts)) ? [events.facts(facts), ...news] : news);
 
     if (askedAt < this.#freshAt) return this.#freshAt - askedAt;
-    return isLive(this.run.job.state) ? REFRESH_MS : undefined;
+    if (!isLive(this.run.job.state)) return undefined;
+    return exceptions ? REFRESH_MS : EXCEPTIONS_RETRY_MS;
   }
 }

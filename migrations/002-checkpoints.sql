@@ -34,9 +34,10 @@ CREATE TABLE checkpoints (
   alignment INTEGER,
   sync INTEGER,
   async INTEGER,
-  -- What pages are sorted by. They are stored, because SQLite would visit the table for each entry of an expression's index.
-  sort_duration INTEGER AS (ifnull(duration, -1)) STORED,
-  sort_size INTEGER AS (coalesce(checkpointed_size, state_size, -1)) STORED,
+  -- What pages are sorted by, -1 where unknown. These are plain columns, because SQLite visits the table for each
+  -- entry of an index on an expression or a generated column.
+  sort_duration INTEGER NOT NULL,
+  sort_size INTEGER NOT NULL,
   PRIMARY KEY (job, triggered_at, id)
 ) WITHOUT ROWID;
 

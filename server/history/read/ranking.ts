@@ -13,15 +13,17 @@ export interface Ranking {
 }
 
 /** `head` is its largest value past the cursor. */
-type Shelf = [head: number, latest: number, kind: number, shelf: number];
+type Shelf = [head: number, latest: number, kind: number, shelf: number, earliest: number];
 
 const TOP: Place = [Number.MAX_VALUE, 0, 0];
 const NO_FLOOR = -Number.MAX_VALUE;
+/** For a range below this share of a shelf's time, sorting the range's rows beats picking them out of the shelf. */
+const NARROW_SHARE = 1 / 16;
 
 const falling = (a: Place, b: Place): number => b[0] - a[0] || b[1] - a[1] || b[2] - a[2];
 
-const rowsOfKind = (by: Ranking['by']): string =>
-  `FROM checkpoints AS c INDEXED BY checkpoints_by_${by} WHERE c.job = @job AND c.kind = @kind`;
+const rowsOfKind = (index: Ranking['by'] | 'kind'): string =>
+  `FROM checkpoints AS c INDEXED BY checkpoints_by_${index} WHERE c.job = @job AND c.kind = @kind`;
 
 /** Merges the sorted shelves, reading each only while it can still reach the page. Ties go to the newer row. */
 export function largestFirst(store: Store, job: number, ranking: Ranking): Place[] {
@@ -40,8 +42,8 @@ function shelvesByHead(store: Store, job: number, { by, test, span, after = TOP 
   const largest = (comparison: string): string =>
     `(SELECT max(sort_${by}) ${rowsOfKind(by)} AND c.shelf = s.shelf AND sort_${by} ${comparison} @ceiling)`;
   // A shelf that is newer than the cursor has already given its rows that tie with it.
-  const sql = `SELECT iif(earliest > @time, ${largest('<')}, ${largest('<=')}), latest, kind, shelf FROM shelves AS s
-               WHERE job = @job AND kind = @kind AND earliest <= @to AND latest >= @from`;
+  const sql = `SELECT iif(earliest > @time, ${largest('<')}, ${largest('<=')}), latest, kind, shelf, earliest
+               FROM shelves AS s WHERE job = @job AND kind = @kind AND earliest <= @to AND latest >= @from`;
   const [ceiling, time] = after;
   return kindsHeld(store, job, test)
     .flatMap((kind) => store.tuples<Shelf>(sql, { job, kind, ceiling, time, ...span }))
@@ -50,12 +52,14 @@ function shelvesByHead(store: Store, job: number, { by, test, span, after = TOP 
 }
 
 /** The rows that tie with the cursor are sought apart, since there may be thousands to pass over. */
-function readShelf(store: Store, job: number, ranking: Ranking, [head, , kind, shelf]: Shelf, floor: number): Place[] {
+function readShelf(store: Store, job: number, ranking: Ranking, source: Shelf, floor: number): Place[] {
   const { by, span, after = TOP, limit } = ranking;
+  const [head, latest, kind, shelf, earliest] = source;
   const [ceiling, time, id] = after;
+  const index = span.to - span.from < (latest - earliest) * NARROW_SHARE ? 'kind' : by;
   const read = (condition: string, to: number): Place[] =>
     store.tuples(
-      `SELECT sort_${by}, triggered_at, id ${rowsOfKind(by)} AND shelf = @shelf AND triggered_at BETWEEN @from AND @to
+      `SELECT sort_${by}, triggered_at, id ${rowsOfKind(index)} AND shelf = @shelf AND triggered_at BETWEEN @from AND @to
        AND ${condition} ORDER BY sort_${by} DESC, triggered_at DESC, id DESC LIMIT +@limit`,
       { job, kind, shelf, from: span.from, to, ceiling, floor, time, id, limit },
     );

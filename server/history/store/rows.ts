@@ -3,7 +3,7 @@ import type { Store } from './store.js';
 
 type Figure = number | null;
 
-/** A row of the checkpoints table, as it is inserted. `SELECT *` adds the two generated columns. */
+/** A row of the checkpoints table, as `SELECT *` gives it. */
 export type StoredRow = [
   job: number,
   triggeredAt: number,
@@ -32,8 +32,10 @@ export type StoredRow = [
   alignment: Figure,
   sync: Figure,
   async: Figure,
+  sortDuration: number,
+  sortSize: number,
 ];
-export const INSERTED_COLUMNS: StoredRow['length'] = 27;
+export const COLUMN_COUNT: StoredRow['length'] = 29;
 export const JOB = 0;
 export const TRIGGERED_AT = 1;
 export const ID = 2;
@@ -87,6 +89,8 @@ export function encodeRow(store: Store, checkpoint: Checkpoint, { job, run, slow
     figure(slowest?.alignment),
     figure(slowest?.sync),
     figure(slowest?.async),
+    figure(checkpoint.endToEndDuration) ?? -1,
+    figure(checkpoint.checkpointedSize ?? checkpoint.stateSize) ?? -1,
   ];
 }
 

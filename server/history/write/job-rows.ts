@@ -1,6 +1,6 @@
 import { RowFigures } from '../rollup/figures.js';
 import { refreshBlocks } from '../rollup/refresh.js';
-import { ID, INSERTED_COLUMNS, KIND, newestTriggerTime, SHELF, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
+import { COLUMN_COUNT, ID, KIND, newestTriggerTime, SHELF, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
 import type { Store } from '../store/store.js';
 import { Shelves } from './shelves.js';
 
@@ -8,7 +8,7 @@ import { Shelves } from './shelves.js';
 const ROWS_PER_INSERT = 32;
 
 const repeated = (text: string, times: number): string => new Array(times).fill(text).join();
-const ROW = `(${repeated('?', INSERTED_COLUMNS)})`;
+const ROW = `(${repeated('?', COLUMN_COUNT)})`;
 // OR FAIL spares SQLite a journal for the statement; an error rolls the whole transaction back anyway.
 const INSERT_MANY = `INSERT OR FAIL INTO checkpoints VALUES ${repeated(ROW, ROWS_PER_INSERT)}`;
 const INSERT = `INSERT INTO checkpoints VALUES ${ROW}`;

@@ -1,5 +1,5 @@
 import { ENGINE_SOURCE } from '../../model/vocabulary.js';
-import { findStoredRow, ID, INSERTED_COLUMNS, JOB, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
+import { findStoredRow, ID, JOB, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
 import { isGoing, RUN_HEAD, type RunHead } from '../store/runs.js';
 import { ALL_TIME, type Span, type Store } from '../store/store.js';
 import { JobRows, markChanged } from './job-rows.js';
@@ -70,7 +70,6 @@ function mergeJobs(store: Store, from: number, to: number): void {
   for (let page = firstRows(store, from); page.length > 0; page = firstRows(store, from)) {
     store.run('DELETE FROM checkpoints WHERE job = ? ORDER BY triggered_at, id LIMIT +?', from, page.length);
     for (const row of page) {
-      row.splice(INSERTED_COLUMNS);
       row[JOB] = to;
       if (!findStoredRow(store, to, row[TRIGGERED_AT], row[ID])) target.insert(row);
     }

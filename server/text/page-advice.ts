@@ -27,6 +27,7 @@ export const advicePageText = catalogue(
     toBeSure: 'To be sure',
     symptoms: 'It also explains',
     shownBy: 'Seen in',
+    evidence: 'The stragglers',
     readGuide: 'Read about this in the guide',
 
     interval: 'Interval',
@@ -58,6 +59,7 @@ export const advicePageText = catalogue(
     format: 'Format',
     copySettings: 'Copy settings',
     transactionTimeout: 'Sink transaction timeout',
+    notes: 'Before you apply it',
     apply: 'Apply to this job',
     applying: 'Applying…',
     applied: 'The job has the new settings. To see whether they worked:',
@@ -113,9 +115,6 @@ export const advicePageText = catalogue(
     runMeasured: (time: string, count: number): string => `${counted(count, 'checkpoint')} of the run started ${time}`,
     findingsOfRun: (titles: string[]): string => `Findings: ${titles.join('; ')}`,
     sameSettings: 'No known setting changed.',
-
-    guide: 'Tuning guide',
-    contents: 'Contents',
   },
   {
     sectionsLabel: '建议的各个部分',
@@ -135,6 +134,7 @@ export const advicePageText = catalogue(
     toBeSure: '如何确认',
     symptoms: '由它引起的症状',
     shownBy: '相关检查点',
+    evidence: '最慢的子任务',
     readGuide: '查看调优指南中的说明',
 
     interval: '间隔',
@@ -166,6 +166,7 @@ export const advicePageText = catalogue(
     format: '格式',
     copySettings: '复制配置',
     transactionTimeout: 'Sink 事务超时',
+    notes: '应用之前请注意',
     apply: '应用到此作业',
     applying: '应用中…',
     applied: '作业已采用新配置。查看效果：',
@@ -221,8 +222,5 @@ export const advicePageText = catalogue(
     runMeasured: (time, count) => `${time} 启动的运行，取 ${count} 个检查点`,
     findingsOfRun: (titles) => `诊断结果：${titles.join('；')}`,
     sameSettings: '已知的配置都没有变化。',
-
-    guide: '调优指南',
-    contents: '目录',
   },
 );

@@ -1,3 +1,4 @@
+import '../checkpoint/checkpoint.css';
 import './advice.css';
 import type { JSX } from 'preact';
 import type { Advice } from '../../../server/model/advice.js';
@@ -13,6 +14,7 @@ import { useUrlState } from '../url-state.js';
 import { adviceRequestOf } from './advice-url.js';
 import { BeforeAfter, LatestVerdict } from './before-after.js';
 import { Diagnosis } from './diagnosis.js';
+import { EvidenceCard } from './evidence-card.js';
 import { IntervalCard } from './interval-card.js';
 import { Recommendations } from './recommendations.js';
 import { SectionLink, useScrollToFragment } from './section-link.js';
@@ -24,6 +26,7 @@ export default function AdviceTab({ job }: { job: JobView }): JSX.Element {
   const text = textOf(advicePageText);
   const request = adviceRequestOf(useUrlState()[0]);
   const query = useApi<Advice>(jobPath(job.id, 'advice'), request);
+  const shownBy = query.data?.findings.find(({ severity }) => severity !== 'info')?.checkpoints.at(-1);
   useScrollToFragment(query.data !== undefined);
   return (
     <Loaded query={query} heightPx={320}>
@@ -45,8 +48,9 @@ export default function AdviceTab({ job }: { job: JobView }): JSX.Element {
           <div class="advice-split">
             <Diagnosis job={job} advice={advice} />
             <div class="stack">
-              <IntervalCard advice={advice} />
               <LatestVerdict job={job} />
+              <IntervalCard advice={advice} />
+              {shownBy && <EvidenceCard jobId={job.id} shownBy={shownBy} />}
             </div>
           </div>
           <Recommendations job={job} advice={advice} request={request} isCurrent={!query.isPlaceholderData} />

@@ -10,6 +10,7 @@ import { Button } from '../ui/button.js';
 import { Card } from '../ui/card.js';
 import { ActionError, Empty, Notice } from '../ui/states.js';
 import { GoalForm } from './goal-form.js';
+import { NoteList } from './note-list.js';
 import { SectionLink } from './section-link.js';
 import { SettingDiff } from './setting-diff.js';
 import { SnippetPanel } from './snippet-panel.js';
@@ -57,7 +58,7 @@ export function Recommendations({ job, advice, request, isCurrent }: Recommendat
             {message}
           </Notice>
         ))}
-        <div class={changes.length > 0 ? 'advice-split' : undefined} aria-busy={!isCurrent}>
+        <div class={changes.length > 0 ? 'advice-split even' : 'stack'} aria-busy={!isCurrent}>
           <div class="stack tight">
             {changes.length > 0 ? <SettingDiff rows={changes} /> : <Empty title={text.noChange} icon="ok" tone="ok" />}
             <KeptSettings rows={kept} />
@@ -83,20 +84,16 @@ function KeptSettings({ rows }: { rows: Recommendation[] }): JSX.Element | null 
 }
 
 function Cautions({ advice: { transactionTimeout, notes } }: { advice: Advice }): JSX.Element {
-  const needsCare = transactionTimeout && (transactionTimeout.lengthened || !transactionTimeout.withinLimit);
+  const toneWithinLimit = transactionTimeout?.lengthened ? 'info' : 'neutral';
   return (
-    <div class="stack tight">
+    <div class="stack">
       {transactionTimeout && (
-        <Notice tone={needsCare ? 'warning' : 'neutral'}>
+        <Notice tone={transactionTimeout.withinLimit ? toneWithinLimit : 'warning'}>
           <strong>{textOf(advicePageText).transactionTimeout}</strong>
           <p>{transactionTimeout.message}</p>
         </Notice>
       )}
-      {notes.map((note) => (
-        <Notice key={note} tone="neutral">
-          {note}
-        </Notice>
-      ))}
+      <NoteList title={textOf(advicePageText).notes} notes={notes} />
     </div>
   );
 }

@@ -28,7 +28,8 @@ export function SnippetPanel({ snippets }: { snippets: Snippets }): JSX.Element 
         />
         <CopyButton value={snippets[format]} label={text.copySettings} />
       </div>
-      <pre>{snippets[format]}</pre>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
+      <pre tabIndex={0}>{snippets[format]}</pre>
     </div>
   );
 }

@@ -12,6 +12,7 @@ import { Card } from '../ui/card.js';
 import { ActionError, Empty, Loaded } from '../ui/states.js';
 import { useUrlState } from '../url-state.js';
 import { whatIfRequestOf } from './advice-url.js';
+import { NoteList } from './note-list.js';
 import { OutcomeTable, PREDICTED_FIGURES } from './outcome-table.js';
 import { PredictedTimeline } from './predicted-timeline.js';
 import { WHAT_IF_FIELDS, WhatIfControls } from './what-if-controls.js';
@@ -73,14 +74,7 @@ function Predictions({ current, proposed, assumptions }: WhatIf & { proposed: Pr
       <PredictedTimeline cases={cases} />
       <div class="advice-split">
         <OutcomeTable label={text.sections['what-if']} figures={PREDICTED_FIGURES} cases={cases} />
-        <div class="assumptions stack tight">
-          <h3>{text.assumptions}</h3>
-          <ul class="muted">
-            {assumptions.map((assumption) => (
-              <li key={assumption}>{assumption}</li>
-            ))}
-          </ul>
-        </div>
+        <NoteList title={text.assumptions} notes={assumptions} />
       </div>
     </>
   );

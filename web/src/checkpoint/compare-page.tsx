@@ -82,12 +82,19 @@ function Picker({
       ' · ',
     ),
   ]);
-  if (chosen && !choices.some(([key]) => key === chosen)) choices.unshift([chosen, `#${chosen.split('-')[0]}`]);
+  // A bare id stands for the newest checkpoint that has it.
+  const listed = choices.find(([key]) => key === chosen || key.startsWith(`${chosen}-`))?.[0];
+  if (chosen && !listed) choices.unshift([chosen, `#${chosen.split('-')[0]}`]);
   return (
     <div class="checkpoint-picker">
       <Field label={text.sides[side]}>
         {(control) => (
-          <Select {...control} value={chosen} choices={choices} onChoose={(key) => changeUrl({ [side]: key })} />
+          <Select
+            {...control}
+            value={listed ?? chosen}
+            choices={choices}
+            onChoose={(key) => changeUrl({ [side]: key })}
+          />
         )}
       </Field>
       <AmountInput

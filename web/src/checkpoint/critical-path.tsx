@@ -40,7 +40,7 @@ export function CriticalPath({ inspection, spanMs }: { inspection: Inspection; s
   return (
     <div class="stack tight">
       <h3 class="muted small">{text.criticalPath}</h3>
-      <ol class="critical-path plain-list">
+      <ol class="bar-list plain-list">
         {path.map(({ operatorId, subtask }, place) => (
           <li key={operatorId}>
             <OperatorName name={graph.nameOf(operatorId)} index={subtask.index} />

@@ -45,13 +45,23 @@ const SHOW = {
 type Measure = keyof typeof SHOW;
 type Measured = Partial<Record<Measure, number>> | undefined;
 
-function BothValues({ measure, a, b }: { measure: Measure; a: Measured; b: Measured }): JSX.Element {
+/** A checkpoint that was cut short is not better for being short or small. */
+const isPartial = (pair: Pair<Inspection>): boolean => pair.some(({ checkpoint }) => checkpoint.status !== 'COMPLETED');
+
+interface BothValuesProps {
+  measure: Measure;
+  a: Measured;
+  b: Measured;
+  neutral?: boolean;
+}
+
+function BothValues({ measure, a, b, neutral }: BothValuesProps): JSX.Element {
   const show = SHOW[measure];
   return (
     <>
       <span class="muted">{show(a?.[measure])} →</span> {show(b?.[measure])}
       <span class="value-change">
-        <Change from={a?.[measure]} to={b?.[measure]} show={show} />
+        <Change from={a?.[measure]} to={b?.[measure]} show={show} neutral={neutral} />
       </span>
     </>
   );
@@ -72,7 +82,7 @@ export function FigureChanges({ pair }: { pair: Pair<Inspection> }): JSX.Element
     {
       header: text.change,
       kind: 'number',
-      cell: (measure) => <Change from={a[measure]} to={b[measure]} show={SHOW[measure]} />,
+      cell: (measure) => <Change from={a[measure]} to={b[measure]} show={SHOW[measure]} neutral={isPartial(pair)} />,
     },
   ];
   return (
@@ -98,7 +108,7 @@ export function OperatorChanges({ pair }: { pair: Pair<Inspection> }): JSX.Eleme
       (measure): Column<Matched<OperatorStats>> => ({
         header: textOf(pageText).columns[measure],
         kind: 'number',
-        cell: ({ sides: [a, b] }) => <BothValues measure={measure} a={a} b={b} />,
+        cell: ({ sides: [a, b] }) => <BothValues measure={measure} a={a} b={b} neutral={isPartial(pair)} />,
       }),
     ),
   ];

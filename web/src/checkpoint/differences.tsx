@@ -60,7 +60,7 @@ function differenceOf([a, b]: Pair<Inspection>): string | undefined {
     to: totalWaitMs(b.criticalPath, wait),
   }));
   const { wait, from, to } = highest(waits, (one) => Math.abs(one.to - one.from))!;
-  return `${whole} ${text.mostChanged(text.waits[wait], showDuration(from), showDuration(to))}`;
+  return whole + text.mostChanged(text.waits[wait], showDuration(from), showDuration(to));
 }
 
 function RunChange({ views: [a, b] }: { views: Pair<CheckpointView> }): JSX.Element | null {

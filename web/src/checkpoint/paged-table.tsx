@@ -12,13 +12,15 @@ interface PagedTableProps<Row> {
   label: string;
   columns: Column<Row>[];
   rows: readonly Row[];
+  /** Rows that head every page. */
+  pinned?: readonly Row[];
   rowKey: (row: Row) => string | number;
   /** Names the filter and order. A new one starts at the first page. */
   view?: string;
 }
 
 /** Draws one page of rows, so that thousands of subtasks cost no more to show than a few. */
-export function PagedTable<Row>({ rows, view, ...table }: PagedTableProps<Row>): JSX.Element {
+export function PagedTable<Row>({ rows, pinned = [], view, ...table }: PagedTableProps<Row>): JSX.Element {
   const text = textOf(checkpointPageText);
   const [place, setPlace] = useState({ view, page: 0 });
   const lastPage = Math.max(0, Math.ceil(rows.length / PAGE_ROWS) - 1);
@@ -27,7 +29,7 @@ export function PagedTable<Row>({ rows, view, ...table }: PagedTableProps<Row>):
   const shown = rows.slice(first, first + PAGE_ROWS);
   return (
     <>
-      <Table {...table} rows={shown} />
+      <Table {...table} rows={[...pinned, ...shown]} />
       {lastPage > 0 && (
         <div class="table-pager row">
           <span class="muted small" role="status">

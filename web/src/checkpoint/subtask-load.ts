@@ -15,7 +15,7 @@ export function loadLookup(load: LoadSample | undefined): LoadOf {
 export interface LoadFigure {
   name: Exclude<keyof SubtaskLoad, 'index' | 'host'>;
   label: string;
-  show: (value: number | undefined) => string;
+  show: (value: number | null | undefined) => string;
 }
 
 /** Only those that the sample holds for some subtask. */

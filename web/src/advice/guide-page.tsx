@@ -1,0 +1,37 @@
+import './guide.css';
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import english from '../../../docs/tuning.md?raw';
+import chinese from '../../../docs/tuning.zh-CN.md?raw';
+import type { Catalogue } from '../../../server/text/catalogue.js';
+import { guideText } from '../../../server/text/page-guide.js';
+import { textOf } from '../preferences.js';
+import { Card } from '../ui/card.js';
+import { usePageTitle } from '../url-state.js';
+import { renderGuide } from './render-guide.js';
+import { SectionLink, useScrollToFragment } from './section-link.js';
+
+const SOURCES: Catalogue<string> = { en: english, zh: chinese };
+
+export default function GuidePage(): JSX.Element {
+  const text = textOf(guideText);
+  const markdown = textOf(SOURCES);
+  const { html, sections } = useMemo(() => renderGuide(markdown, text.causes, location.pathname), [markdown]);
+  usePageTitle(text.title);
+  useScrollToFragment(true);
+  return (
+    <div class="guide">
+      <nav aria-label={text.contents}>
+        {sections.map(({ id, title }) => (
+          <SectionLink key={id} id={id}>
+            {title}
+          </SectionLink>
+        ))}
+      </nav>
+      <Card>
+        {/* The project's own manual, bundled with the page. Nothing from a user or a cluster reaches it. */}
+        <article class="guide-text" dangerouslySetInnerHTML={{ __html: html }} />
+      </Card>
+    </div>
+  );
+}

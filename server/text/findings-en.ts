@@ -33,7 +33,7 @@ const causes: CauseText = {
     title: 'Checkpointing is off',
     message:
       'The job takes no periodic checkpoints. A failure loses its state, and a transactional sink commits nothing while it runs.',
-    remedy: 'Set a checkpoint interval and a durable checkpoint directory.',
+    remedy: 'Set a checkpoint interval and a durable checkpoint directory. A batch job needs neither.',
   }),
   backpressure: (figures, who) => ({
     title: who ? `Backpressure from ${who}` : 'Backpressure holds up the barriers',
@@ -150,7 +150,7 @@ const causes: CauseText = {
   }),
   'restart-loop': ({ restarts, overMs, error, fromCheckpoints }, who) => ({
     title: restarts === 1 ? 'The job restarted' : 'The job keeps restarting',
-    message: `It went down ${restarts === 1 ? 'once' : `${restarts} times in ${time(overMs)}`}${
+    message: `It went down ${restarts === 1 ? 'once' : `${restarts} times${given(overMs, (ms) => ` in ${time(ms)}`)}`}${
       fromCheckpoints
         ? ', because more checkpoints failed in a row than it tolerates.'
         : `${given(who, (name) => `, last in ${name}`)}.${withError(error)}`

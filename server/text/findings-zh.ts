@@ -25,7 +25,7 @@ const causes: CauseText = {
   'checkpointing-off': () => ({
     title: '未开启检查点',
     message: '作业不做周期性检查点。一旦故障，状态就会丢失；事务型 Sink 在运行期间也不会提交任何数据。',
-    remedy: '设置检查点间隔和一个持久的检查点目录。',
+    remedy: '设置检查点间隔和一个持久的检查点目录。批处理作业则不需要。',
   }),
   backpressure: (figures, who) => ({
     title: who ? `${who} 造成反压` : '反压拖慢了屏障',
@@ -136,7 +136,7 @@ const causes: CauseText = {
   }),
   'restart-loop': ({ restarts, overMs, error, fromCheckpoints }, who) => ({
     title: restarts === 1 ? '作业重启过' : '作业反复重启',
-    message: `作业${restarts === 1 ? '发生了一次故障' : `在 ${time(overMs)}内发生了 ${restarts} 次故障`}${
+    message: `作业${restarts === 1 ? '发生了一次故障' : `${given(overMs, (ms) => `在 ${time(ms)}内`)}发生了 ${restarts} 次故障`}${
       fromCheckpoints
         ? '，原因是连续失败的检查点超过了容忍次数。'
         : `${given(who, (name) => `，最近一次在 ${name}`)}。${withError(error)}`

@@ -173,7 +173,7 @@ export const CASES: Record<string, [unknown, string[]]> = {
       times(9, (place) => upload(5, MIB * 4 ** Math.floor(place / 3))),
       { incidents: [restore(25_000), restore(55_000)] },
     ),
-    ['restart-loop warning ?no-exception', 'union-state count warning'],
+    ['union-state count warning'],
   ],
 
   'some failed uploads': [scenario([{}, ASYNC, {}, {}, ASYNC, {}, {}, {}]), ['storage-errors warning']],
@@ -216,6 +216,15 @@ export const CASES: Record<string, [unknown, string[]]> = {
       incidents: [0, 10_000, 20_001].map((ms) => exception(ms, 'bad record', 'parse (3/4) #1')),
     }),
     ['restart-loop parse#2 critical'],
+  ],
+  rescales: [scenario(times(9, {}), { incidents: [restore(25_000), restore(55_000), restore(75_000)] }), []],
+  'a saved reply that counts many restores': [
+    scenario(times(5, {}), {
+      job: { sourceKind: 'files' },
+      run: { counts: { total: 5, completed: 5, failed: 0, inProgress: 0, restored: 40 } },
+      incidents: [restore(25_000)],
+    }),
+    ['restart-loop warning ?no-exception'],
   ],
   'one crash': [scenario(times(5, {}), { incidents: [exception(25_000, 'lost')] }), ['restart-loop info']],
   'a fenced producer': [

@@ -9,15 +9,14 @@ const LOOP_GAP_MS = 30 * MINUTE_MS;
 const LOOP_INTERVALS = 10;
 /** A loop is over once the job has run this many times longer than it lately did between restarts. */
 const OVER_AFTER_GAPS = 2.5;
+/** One lost TaskManager fails many tasks within this time. */
+const ONE_FAILURE_MS = 500;
 const TRANSACTION_ERRORS = /ProducerFencedException|InvalidProducerEpochException|InvalidPidMappingException/;
 
-/** When the job went down. A restore stands in where exceptions are not known; the first may be the deployment's own. */
-function restartTimes({ evidence, finished }: Recent): number[] {
-  const restores = evidence.incidents.filter(({ kind }) => kind === 'restore').map(({ timestamp }) => timestamp);
-  const exceptions = exceptionsOf(evidence).map(({ timestamp }) => timestamp);
-  if (exceptions.length === 0) return restores.filter((time) => time > (finished[0]?.triggerTimestamp ?? Infinity));
-  // One lost TaskManager fails many tasks at once.
-  return exceptions.filter((time, place) => place === 0 || time - exceptions[place - 1]! > 500);
+/** When the job went down. A restore with no exception does not count: a rescale restores too. */
+function restartTimes({ evidence }: Recent): number[] {
+  const times = exceptionsOf(evidence).map(({ timestamp }) => timestamp);
+  return times.filter((time, place) => place === 0 || time - times[place - 1]! > ONE_FAILURE_MS);
 }
 
 /** The newest restarts that follow one another closely, unless the job has outlived them. */
@@ -39,8 +38,8 @@ export function restartFindings(recent: Recent): Finding[] {
   const failed = recent.evidence.run.state === 'FAILED';
   const exception = exceptionsOf(recent.evidence).at(-1);
   const error = exception && rootErrorOf(exception);
-  const findings: Finding[] = [];
-  if (times.length > (failed ? 1 : 0)) findings.push(restartLoop(recent, times, exception));
+  const findings = exception ? [] : countedRestores(recent);
+  if (times.length > (failed ? 1 : 0)) findings.push(restartLoop(recent, times, exception!));
   if ((failed || times.length > 0) && exception && TRANSACTION_ERRORS.test(exception.stackTrace)) {
     const common = { severity: 'critical', doubt: 'expiry-or-prefix', ...whoThrew(recent, exception) } as const;
     findings.push({ ...common, cause: 'transaction-expiry', figures: { error: error! }, checkpoints: [] });
@@ -54,25 +53,34 @@ export function restartFindings(recent: Recent): Finding[] {
   return findings;
 }
 
-function restartLoop(recent: Recent, times: number[], exception: Exception | undefined): Finding {
+function restartLoop(recent: Recent, times: number[], exception: Exception): Finding {
   const casualties = recent.finished.filter((row) => row.failure && (row.failure.timestamp ?? 0) >= times[0]!);
   return {
     cause: 'restart-loop',
     severity: times.length === 1 ? 'info' : times.length === 2 ? 'warning' : 'critical',
     ...whoThrew(recent, exception),
-    doubt: exception ? undefined : 'no-exception',
     figures: {
       restarts: times.length,
       overMs: times.at(-1)! - times[0]!,
-      error: exception && rootErrorOf(exception),
-      fromCheckpoints: exception !== undefined && isFromCheckpoints(exception),
+      error: rootErrorOf(exception),
+      fromCheckpoints: isFromCheckpoints(exception),
     },
     checkpoints: casualties.slice(-WINDOW).map(checkpointKey),
   };
 }
 
-function whoThrew(recent: Recent, exception: Exception | undefined): Pick<Finding, 'operator' | 'subtask'> {
-  const task = taskOf(recent.evidence, exception?.task);
+/** A saved /checkpoints reply has no exceptions, but counts the restores and dates the last. */
+function countedRestores({ evidence, completed }: Recent): Finding[] {
+  const restarts = evidence.run.counts?.restored ?? 0;
+  const last = evidence.incidents.findLast(({ kind }) => kind === 'restore');
+  if (evidence.job.sourceKind !== 'files' || restarts < 3 || !last) return [];
+  if (completed.filter(({ triggerTimestamp }) => triggerTimestamp > last.timestamp).length >= WINDOW) return [];
+  const figures = { restarts, fromCheckpoints: false };
+  return [{ cause: 'restart-loop', severity: 'warning', doubt: 'no-exception', figures, checkpoints: [] }];
+}
+
+function whoThrew(recent: Recent, exception: Exception): Pick<Finding, 'operator' | 'subtask'> {
+  const task = taskOf(recent.evidence, exception.task);
   if (!task) return {};
   const others = exceptionsOf(recent.evidence).slice(-3);
   const alwaysIt = others.every((other) => taskOf(recent.evidence, other.task)?.index === task.index);

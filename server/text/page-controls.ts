@@ -29,7 +29,7 @@ export const controlsText = catalogue(
     freshOutput: 'Write to a fresh output folder',
     whyFreshOutput: 'Needed here: starting before output that is already committed would repeat it.',
     faultsTitle: 'Try a fault',
-    faultsHint: 'Each acts on the running job and is marked on the charts.',
+    faultsHint: 'Each is real, and is marked on the charts.',
     faultSwitched: (label: string, on: boolean): string => `${label} ${on ? 'on' : 'off'}`,
     faults: {
       'slow-operator': fault('Slow operator', 'An operator falls behind, so barriers queue behind records.'),

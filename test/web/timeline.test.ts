@@ -39,6 +39,11 @@ describe('what the settings did', () => {
     expect(found.effectiveIntervalMs).toBe(350);
   });
 
+  test('a checkpoint far longer than its interval is blamed, not the short pause after it', () => {
+    const found = timeline(rowsOf(every(9500, 9000, 2)), { intervalMs: 3000, minPauseMs: 500 });
+    expect(found.delays).toMatchObject([{ reason: 'busy', skipped: 2 }]);
+  });
+
   test('a pause above the interval sets the pace even when checkpoints fail', () => {
     const failed = { status: 'FAILED' };
     const found = timeline(rowsOf(every(2000, 10, 3), { 1: failed, 2: failed }), {

@@ -76,7 +76,7 @@ async function catchUp(jobId: string | null): Promise<void> {
   const page = await apiGet<CheckpointPage>(jobPath(jobId, 'checkpoints'), { limit: CATCH_UP_ROWS }).catch(
     () => undefined,
   );
-  if (page) onJobChange({ jobId, checkpoints: page.checkpoints, described: false });
+  if (page) onJobChange({ jobId, checkpoints: page.checkpoints, described: true });
 }
 
 /** Nothing is replayed, so what was missed is asked for once pushes are flowing again. */
@@ -106,7 +106,8 @@ export async function startLiveUpdates(): Promise<void> {
   setInterval(refreshChangedJob, REFETCH_PAUSE_MS);
   // socket.io does not try again by itself after the server has turned it away.
   now.subscribe(() => {
-    if (!opened.active && !needsSignIn.value) opened.connect();
+    if (needsSignIn.value) opened.disconnect();
+    else if (!opened.active) opened.connect();
   });
 }
 

@@ -10,5 +10,6 @@ export function takeLinkToken(): string | undefined {
   const token = /^#token=(.+)/.exec(location.hash)?.[1];
   if (token === undefined) return undefined;
   history.replaceState(null, '', location.pathname + location.search);
-  return new URLSearchParams(`token=${token.replaceAll('+', '%2B')}`).get('token') ?? undefined;
+  // Unlike decodeURIComponent, this lets a stray % through.
+  return new URLSearchParams(`token=${token.replace(/[+&]/g, encodeURIComponent)}`).get('token') ?? undefined;
 }

@@ -18,7 +18,12 @@ interface DialogProps {
 export function Dialog({ title, confirmLabel, action, onConfirm, onClose, children }: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    // Closing it gives the focus back to the button that opened it.
+    return () => element?.close();
+  }, []);
   const onSubmit = (event: Event): void => {
     event.preventDefault();
     onConfirm();

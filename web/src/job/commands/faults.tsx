@@ -39,7 +39,7 @@ export function Faults({ job }: { job: JobView }): JSX.Element | null {
         </div>
         {activeFaults.map((fault) => (
           <p key={fault} class="small muted">
-            <strong>{text.faults[fault].label}</strong> {text.faults[fault].help}
+            <strong>{text.faults[fault].label}</strong> · {text.faults[fault].help}
           </p>
         ))}
         <ActionError error={command.error} />

@@ -60,7 +60,7 @@ export function Vitals({ job }: { job: JobView }): JSX.Element {
         >
           {showCount(recorded.failed)}
         </Stat>
-        {controls.recordsPerSecond !== undefined && (
+        {job.sourceKind === 'engine' && (
           <Stat label={text.recordsPerSecond} note={text.recordsInAll(showCount(controls.records))}>
             {showCount(controls.recordsPerSecond)}
           </Stat>

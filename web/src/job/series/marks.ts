@@ -56,7 +56,7 @@ export function annotationsOf(marks: Mark[], withLabels: boolean): AnnotationOpt
     const label = {
       display: labelled.includes(mark),
       content: mark.label ?? '',
-      position: 'end' as const,
+      position: 'start' as const,
       yAdjust: 22 + 20 * (labelled.indexOf(mark) % 3),
       padding: 3,
       color: color('text'),

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { overviewText } from '../../../../server/text/page-overview.js';
 import { Chart } from '../../charts/chart.js';
+import { color } from '../../charts/colors.js';
 import { textOf } from '../../preferences.js';
 import { Card } from '../../ui/card.js';
 import { showBytes } from '../../ui/format.js';
@@ -20,11 +21,16 @@ export function SizeChart({ plot }: { plot: Plot }): JSX.Element {
       written.token,
       pointsOf(plot.buckets, (bucket) => bucket.maxCheckpointedSize),
     ),
-    lineOf(
-      full.label,
-      full.token,
-      pointsOf(plot.buckets, (bucket) => bucket.maxStateSize),
-    ),
+    // Filled, so that it shows even where the two are equal.
+    {
+      ...lineOf(
+        full.label,
+        full.token,
+        pointsOf(plot.buckets, (bucket) => bucket.maxStateSize),
+      ),
+      fill: 'origin',
+      backgroundColor: color(full.token, 0.12),
+    },
   ];
   const isKnown = datasets.some((dataset) => dataset.data.some((point) => point.y !== null));
   const highest = highestOf(datasets);

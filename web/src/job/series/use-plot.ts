@@ -33,7 +33,8 @@ export function usePlotData(jobId: string): PlotData {
     { ...range, buckets: BUCKETS },
     { enabled: !isLatest },
   );
-  const buckets = isLatest ? bucketsOfRows(rows) : (series.data?.buckets ?? []);
+  // The rows stand in until the first series comes, so that the charts do not vanish on a zoom.
+  const buckets = isLatest || series.isPending ? bucketsOfRows(rows) : (series.data?.buckets ?? []);
   return { rows, query: isLatest ? query : series, buckets, backdrop: useBackdrop(jobId, range) };
 }
 

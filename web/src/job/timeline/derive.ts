@@ -34,12 +34,13 @@ export interface Timeline {
   checked: number;
   /** Checkpoints that began while another was still going. */
   overlaps: number;
-  /** The mean time between the newest run's triggers, where that is clearly not its interval. */
+  /** The mean time between the newest run's last few triggers, where that is clearly not its interval. */
   effectiveIntervalMs?: number;
 }
 
 const MOST_SKIPS_DRAWN = 40;
 const FEWEST_STEPS_FOR_A_PACE = 3;
+const MOST_STEPS_FOR_A_PACE = 8;
 const CLEARLY_DIFFERENT = 0.1;
 
 /** Timers are never exact, so a trigger this close to its tick is on time. */
@@ -92,13 +93,16 @@ function delayOf([before, bar]: [Bar, Bar], bars: readonly Bar[], settings: Sett
   // With a pause above the interval, Flink's timer ticks once a pause.
   const pauseEnd = Math.max(lastCompletion + minPauseMs, before.from + minPauseMs);
   const isPaused = minPauseMs > 0 && bar.from <= pauseEnd + slack;
-  const isBusy = earlier.filter((other) => other.to >= bar.from - slack).length >= maxConcurrent;
+  const endsMs = earlier.map((other) => other.to).sort((a, b) => b - a);
+  const slotFreeAt = endsMs[maxConcurrent - 1] ?? -Infinity;
+  // Where a long checkpoint and then the pause held it up, the one that held it longer is named.
+  const isBusy = slotFreeAt >= (isPaused ? (due + bar.from) / 2 : bar.from - slack);
   const skipped = Math.max(Math.ceil((bar.from - slack - due) / intervalMs) - 1, 0);
   const skippedAt = Array.from(
     { length: Math.min(skipped, MOST_SKIPS_DRAWN) },
     (_, index) => due + (index + 1) * intervalMs,
   );
-  return { from: due, to: bar.from, reason: isPaused ? 'pause' : isBusy ? 'busy' : 'other', skipped, skippedAt };
+  return { from: due, to: bar.from, reason: isBusy ? 'busy' : isPaused ? 'pause' : 'other', skipped, skippedAt };
 }
 
 function effectiveInterval(steps: [Bar, Bar][], delays: Delay[], intervalMs: number | undefined): number | undefined {
@@ -106,7 +110,7 @@ function effectiveInterval(steps: [Bar, Bar][], delays: Delay[], intervalMs: num
   const stops = new Set(
     delays.filter((delay) => delay.reason === 'other' && delay.skipped > 0).map((delay) => delay.to),
   );
-  const paced = steps.filter(([, bar]) => !stops.has(bar.from));
+  const paced = steps.filter(([, bar]) => !stops.has(bar.from)).slice(-MOST_STEPS_FOR_A_PACE);
   if (paced.length < FEWEST_STEPS_FOR_A_PACE) return undefined;
   const meanMs = paced.reduce((sum, [before, bar]) => sum + bar.from - before.from, 0) / paced.length;
   return intervalMs && Math.abs(meanMs - intervalMs) <= intervalMs * CLEARLY_DIFFERENT ? undefined : meanMs;

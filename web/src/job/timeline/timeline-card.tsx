@@ -23,8 +23,6 @@ import { type BarKind, deriveTimeline, type Timeline } from './derive.js';
 
 export const TIMELINE_ROWS = 20;
 const LANE_PX = 22;
-/** A bar narrower than this share of the width has no room for its id. */
-const LABELLED_SHARE = 0.028;
 
 /** Room for the axis's last label. */
 const LAST_LABEL_SHARE = 0.08;
@@ -99,9 +97,7 @@ function Tracks({ jobId, timeline, span }: { jobId: string; timeline: Timeline; 
               title={words}
               aria-label={words}
             >
-              {kind === 'completed' &&
-                share(bar.to - bar.from) > (LABELLED_SHARE * String(row.id).length) / 2 &&
-                row.id}
+              {kind === 'completed' && <span>{row.id}</span>}
             </Link>
           );
         })}

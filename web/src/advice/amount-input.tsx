@@ -1,3 +1,4 @@
+import './amount-input.css';
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { flinkDuration, parseDuration } from '../../../server/model/duration.js';

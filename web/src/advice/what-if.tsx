@@ -1,3 +1,4 @@
+import './what-if.css';
 import { keepPreviousData, useQuery } from '@tanstack/preact-query';
 import type { JSX } from 'preact';
 import type { Advice, Prediction, WhatIf, WhatIfRequest } from '../../../server/model/advice.js';

@@ -21,9 +21,13 @@ import { Differences } from './differences.js';
 
 const ID_BOUNDS = [0, 999_999_999_999_999] as const;
 
+/** A bare id stands for the newest checkpoint that has it. */
+const isNamedBy = (row: CheckpointRow, key: string | undefined): boolean =>
+  key === checkpointKey(row) || key === String(row.id);
+
 /** Of rows that are newest first, the best baseline for `key`: the last good one before it, or else any other. */
 function baselineFor(key: string | undefined, rows: CheckpointRow[]): CheckpointRow | undefined {
-  const others = rows.filter((row) => checkpointKey(row) !== key);
+  const others = rows.filter((row) => !isNamedBy(row, key));
   return others.find(({ status }) => status === 'COMPLETED') ?? others[0];
 }
 
@@ -82,8 +86,7 @@ function Picker({
       ' · ',
     ),
   ]);
-  // A bare id stands for the newest checkpoint that has it.
-  const listed = choices.find(([key]) => key === chosen || key.startsWith(`${chosen}-`))?.[0];
+  const listed = rows.find((row) => isNamedBy(row, chosen));
   if (chosen && !listed) choices.unshift([chosen, `#${chosen.split('-')[0]}`]);
   return (
     <div class="checkpoint-picker">
@@ -91,7 +94,7 @@ function Picker({
         {(control) => (
           <Select
             {...control}
-            value={listed ?? chosen}
+            value={listed ? checkpointKey(listed) : chosen}
             choices={choices}
             onChoose={(key) => changeUrl({ [side]: key })}
           />

@@ -97,6 +97,12 @@ export const CASES: Record<string, [unknown, string[]]> = {
     }),
     ['skew count#2 warning'],
   ],
+  'a hot key that has just cooled': [
+    scenario([...times(5, oneQueued), {}], {
+      loads: [load(45_000, oneBusy([10, 10, 90, 10])), load(55_000, { count: { records: [99, 99, 179, 99] } })],
+    }),
+    ['skew count#2 warning'],
+  ],
   'one huge key': [scenario(times(5, upload([9, 9, 9, 6000], [MIB, MIB, MIB, 600 * MIB]))), ['skew count#3 warning']],
   'a slow host': [
     scenario(times(5, oneQueued), { loads: [load(45_000, oneBusy(50))] }),

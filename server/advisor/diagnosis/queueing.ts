@@ -4,7 +4,7 @@ import { phaseTimes } from '../inspect/phases.js';
 import { type Delay, delayedBy, delayOf, SLOW_SHARE, severityOfSlowness, trace } from './delay.js';
 import type { Finding } from './finding.js';
 import { BACKPRESSURED, BUSY, bottleneckOf, hostOf, loadOf, peak, recordsSince, standingOf } from './load.js';
-import { keysOf, operatorOf, paceOf, type Recent, type Timed, WINDOW } from './recent.js';
+import { asOf, keysOf, operatorOf, paceOf, type Recent, type Timed, WINDOW } from './recent.js';
 
 /** Key groups never divide quite evenly; this many times the records of the median peer is more than that. */
 const SKEWED = 1.5;
@@ -27,7 +27,8 @@ export function queueFinding(recent: Recent, { operatorId, index, waitMs, delaye
     const standing = standingOf(peers, hop.subtask.index, arrivedMs);
     return standing && standing.peerAmount < standing.amount / 10;
   });
-  return blameQueue(recent, { operatorId, index: alone ? index : undefined, queuedMs: waitMs, timed: delayed });
+  const queue = { operatorId, index: alone ? index : undefined, queuedMs: waitMs, timed: delayed };
+  return blameQueue(asOf(recent, delayed.at(-1)!.row), queue);
 }
 
 /** An operator that is itself backpressured only passes on the trouble of one further down. */

@@ -62,10 +62,19 @@ export function recentOf(evidence: Evidence): Recent {
     completed: finished.filter(({ status }) => status === 'COMPLETED'),
     allTimed,
     timed: allTimed.slice(-WINDOW),
-    load: newestLoad(evidence),
+    load: newestLoad(evidence.loads),
     intervalMs,
     budgetMs: Math.min(spacingMs, Math.max(LONGEST_BUDGET_MS, settings.timeoutMs ?? 0)),
   };
+}
+
+/** With the load as it was during this checkpoint. That of a job which has since been cured says nothing of its fault. */
+export function asOf(recent: Recent, row: CheckpointRow): Recent {
+  const loads = recent.evidence.loads.filter(({ timestamp }) => timestamp <= endOf(row));
+  const superseded = recent.allTimed.at(-1)?.row !== row;
+  const during = row.status === 'COMPLETED' && loads.some(({ timestamp }) => timestamp >= row.triggerTimestamp);
+  if (loads.length === 0 || !(superseded || during)) return recent;
+  return { ...recent, evidence: { ...recent.evidence, loads }, load: newestLoad(loads) };
 }
 
 export const hasExpired = (row: CheckpointRow): boolean => row.failure?.reason === 'CHECKPOINT_EXPIRED';
@@ -134,7 +143,7 @@ function observedIntervalMs(rows: CheckpointRow[]): number | undefined {
 }
 
 /** For some seconds after tasks start, Flink's gauges call every one of them fully busy. Those ratios are left out. */
-function newestLoad({ loads }: Evidence): LoadSample | undefined {
+function newestLoad(loads: LoadSample[]): LoadSample | undefined {
   const load = loads.at(-1);
   const allBusy = load?.operators.every(({ subtasks }) => subtasks.every(({ busyRatio = 1 }) => busyRatio > 0.95));
   const measured = load?.operators.some(({ subtasks }) => subtasks.some((subtask) => subtask.backpressuredRatio));

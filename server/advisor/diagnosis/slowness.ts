@@ -1,7 +1,7 @@
 import { type Delay, lastingDelays, trace } from './delay.js';
 import type { Finding } from './finding.js';
 import { harmlessBackpressure, queueEpisodes, queueFinding } from './queueing.js';
-import type { Recent } from './recent.js';
+import { asOf, type Recent } from './recent.js';
 import { syncFinding, uploadFindings } from './snapshot.js';
 import { LONG_DURATION_MS, slowWithoutPhases } from './unexplained.js';
 import { blameSilence, unfinishedOf } from './unfinished.js';
@@ -24,9 +24,10 @@ function lastingSlowness(recent: Recent): Finding[] {
   const traced = trace(recent, recent.timed);
   const timed = oneOfEach(lastingDelays(recent, traced).flatMap((delay) => findingsOf(recent, delay)));
   const unfinished = unfinishedOf(recent);
-  const silence = blameSilence(recent, unfinished);
+  const last = unfinished.at(-1);
+  const silence = last && blameSilence(asOf(recent, last.row), unfinished);
   // Checkpoints that were timed in full and took nearly as long say more than a silence can.
-  const explained = traced.some(({ durationMs }) => durationMs >= (unfinished.at(-1)?.durationMs ?? 0) / 2);
+  const explained = traced.some(({ durationMs }) => durationMs >= (last?.durationMs ?? 0) / 2);
   const provenStuck = silence?.some(({ cause, doubt }) => cause === 'stuck-task' && !doubt);
   const guessed = timed.length > 0 && silence?.every(({ doubt }) => doubt === 'upload-unfinished');
   if (silence && (provenStuck || !(explained || guessed))) return silence;

@@ -226,8 +226,7 @@ export const CASES: Record<string, [unknown, string[]]> = {
   rescales: [scenario(times(9, {}), { incidents: [restore(25_000), restore(55_000), restore(75_000)] }), []],
   'a saved reply that counts many restores': [
     scenario(times(5, {}), {
-      job: { sourceKind: 'files' },
-      run: { counts: { total: 5, completed: 5, failed: 0, inProgress: 0, restored: 40 } },
+      run: { operators: [], counts: { total: 5, completed: 5, failed: 0, inProgress: 0, restored: 40 } },
       incidents: [restore(25_000)],
     }),
     ['restart-loop warning ?no-exception'],

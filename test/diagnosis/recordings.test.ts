@@ -3,9 +3,10 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { diagnose } from '../../server/advisor/diagnosis/diagnose.js';
 import { readClusterOnce } from '../../server/flink/read-once.js';
 import { openScratchHistory } from '../../server/history/open.js';
-import { RECORDINGS, replayRecording } from '../support/recordings.js';
+import { RECORDINGS as BASIC_RECORDINGS, replayRecording, VARIED_RECORDINGS } from '../support/recordings.js';
 import { disguised, scaled } from './transform.js';
 
+const RECORDINGS = [...BASIC_RECORDINGS, ...VARIED_RECORDINGS];
 const evidenceOf = new Map();
 let history;
 

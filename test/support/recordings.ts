@@ -24,14 +24,24 @@ export interface RecordedReply {
 
 const recordingFile = (file: string): string => fileURLToPath(new URL(`../recordings/${file}`, import.meta.url));
 
-export const RECORDINGS: Recording[] = readFileSync(recordingFile('index.tsv'), 'utf8')
-  .trim()
-  .split('\n')
-  .slice(1)
-  .map((line) => {
-    const [name, flinkVersion, causes, operator] = line.split('\t') as [string, string, string, string];
-    return { name, flinkVersion, causes: causes.split('|'), operator: operator === '-' ? undefined : operator };
-  });
+const listedIn = (folder: string): Recording[] =>
+  readFileSync(recordingFile(`${folder}index.tsv`), 'utf8')
+    .trim()
+    .split('\n')
+    .slice(1)
+    .map((line) => {
+      const [name, flinkVersion, causes, operator] = line.split('\t') as [string, string, string, string];
+      return {
+        name: folder + name,
+        flinkVersion,
+        causes: causes.split('|'),
+        operator: operator === '-' ? undefined : operator,
+      };
+    });
+
+export const RECORDINGS = listedIn('');
+/** Other magnitudes, time scales and a second job graph. These have no logs. */
+export const VARIED_RECORDINGS = listedIn('varied/');
 
 /** The path of the recording's gzipped JobManager log. */
 export const recordedLog = (name: string): string => recordingFile(`${name}.log.gz`);

@@ -8,6 +8,8 @@ import { asOf, keysOf, operatorOf, paceOf, type Recent, type Timed, WINDOW } fro
 
 /** Key groups never divide quite evenly; this many times the records of the median peer is more than that. */
 const SKEWED = 1.5;
+/** Load figures that rest on fewer records cannot overrule what the checkpoints show. */
+const TELLING_RECORDS = 100;
 /** Checkpoints in which episodes are looked for: those that carry their detail. */
 const EPISODE_WINDOW = 12;
 
@@ -88,10 +90,13 @@ export function loneSubtask(recent: Recent, operatorId: string, queue: Queue): L
   if (index === undefined) return undefined;
   const records = standingOf(load, index, ({ recordsIn }) => recordsIn);
   const busy = standingOf(load, index, ({ busyRatio }) => busyRatio);
+  const tooFew = waiting !== undefined && records && records.amount + records.peerAmount < TELLING_RECORDS;
+  if (tooFew || !(records || busy)) {
+    const inputs = recent.graph.inputsOf(operatorId);
+    return { index, skewed: inputs?.some(({ partitioning = 'HASH' }) => partitioning === 'HASH') ?? true };
+  }
   if (records && records.amount > SKEWED * records.peerAmount) return { index, records, skewed: true };
-  if (busy) return busy.peerAmount < busy.amount / 2 ? { index, records, skewed: false } : undefined;
-  const keyed = recent.graph.inputsOf(operatorId)?.some(({ partitioning = 'HASH' }) => partitioning === 'HASH') ?? true;
-  return records ? undefined : { index, skewed: keyed };
+  return busy && busy.peerAmount < busy.amount / 2 ? { index, records, skewed: false } : undefined;
 }
 
 /** Long queues that come and go. Records cannot hold up an unaligned barrier for long, but a burst of timers can. */

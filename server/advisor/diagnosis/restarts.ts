@@ -69,11 +69,11 @@ function restartLoop(recent: Recent, times: number[], exception: Exception): Fin
   };
 }
 
-/** A saved /checkpoints reply has no exceptions, but counts the restores and dates the last. */
+/** A bare /checkpoints reply has neither graph nor exceptions, but counts the restores and dates the last. */
 function countedRestores({ evidence, completed }: Recent): Finding[] {
   const restarts = evidence.run.counts?.restored ?? 0;
   const last = evidence.incidents.findLast(({ kind }) => kind === 'restore');
-  if (evidence.job.sourceKind !== 'files' || restarts < 3 || !last) return [];
+  if (evidence.run.operators.some(({ inputs }) => inputs) || restarts < 3 || !last) return [];
   if (completed.filter(({ triggerTimestamp }) => triggerTimestamp > last.timestamp).length >= WINDOW) return [];
   const figures = { restarts, fromCheckpoints: false };
   return [{ cause: 'restart-loop', severity: 'warning', doubt: 'no-exception', figures, checkpoints: [] }];

@@ -73,7 +73,7 @@ const causes: CauseText = {
     };
   },
   'slow-subtask': (figures, who) => ({
-    title: `One slow subtask: ${who}`,
+    title: `Only ${who} is slow`,
     message: `${pace(figures)} They wait for ${who}, which ${figures.in === 'upload' ? 'has no more to write than its peers but takes far longer' : 'is far busier than its peers without reading more records'}.${onHost(figures.host)}`,
     remedy:
       'Check its TaskManager for CPU throttling, garbage collection and a slow disk or network. If the trouble follows the subtask to another host, look for costly keys.',
@@ -110,7 +110,7 @@ const causes: CauseText = {
       'From Flink 1.20, set execution.checkpointing.unaligned.interruptible-timers.enabled. Otherwise stagger the windows or timers.',
   }),
   'slow-source': (figures, who) => ({
-    title: `The source ${who} is slow to start checkpoints`,
+    title: `Slow to start checkpoints: ${who}`,
     message: `${pace(figures)} They wait for ${who} to take up the trigger, and nothing shows that it is backpressured.`,
     remedy:
       'If a CDC source is scanning a table, use its incremental snapshot mode, or allow a longer timeout until the scan ends. Otherwise take a thread dump: an operator chained to the source may be blocking it.',

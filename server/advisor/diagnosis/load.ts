@@ -6,6 +6,7 @@ import type { Recent } from './recent.js';
 
 // Flink averages these ratios over a minute, so a fault that began a moment ago shows only in part.
 export const BUSY = 0.5;
+export const IDLE = 0.2;
 export const BACKPRESSURED = 0.2;
 /** Flink refreshes its record counts this often, so samples that are closer together can be the same sample. */
 const METRICS_REFRESH_MS = 10 * SECOND_MS;

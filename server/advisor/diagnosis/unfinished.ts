@@ -4,7 +4,7 @@ import { highest } from '../inspect/graph.js';
 import { type Silent, silentOperators } from '../inspect/silent.js';
 import { SLOW_SHARE, severityOfSlowness } from './delay.js';
 import type { Finding } from './finding.js';
-import { BACKPRESSURED, BUSY, bottleneckOf, hostOf, isReading, loadOf, peak } from './load.js';
+import { BACKPRESSURED, BUSY, bottleneckOf, hostOf, IDLE, isReading, loadOf, peak } from './load.js';
 import { blameQueue, culpritOf, loneSubtask, type Queue } from './queueing.js';
 import { keysOf, operatorOf, paceOf, type Recent, type Timed } from './recent.js';
 import { bytesWritten, fairUploadMs, isLarge } from './snapshot.js';
@@ -26,23 +26,25 @@ export function blameSilence(recent: Recent, unfinished: readonly Timed[]): Find
   if (!oldest) return undefined;
   const silent = unreported(recent, oldest);
   const first = silent.filter(({ waiting }) => !waiting);
-  const lead = highest(first, ({ operatorId }) => peak(loadOf(recent, operatorId), 'busyRatio') ?? 0) ?? silent[0]!;
-  const { operatorId } = lead;
-  const index = lead.indexes?.length === 1 && lead.of > 1 ? lead.indexes[0] : undefined;
-  const queue = { operatorId, index, timed: unfinished };
-  const load = loadOf(recent, operatorId);
-  const busyRatio = peak(load, 'busyRatio');
-  const consumers = recent.graph.consumersOf(operatorId);
-  const passedBarrierOn = consumers.some((id) => !silent.some((one) => one.operatorId === id));
-  const held = (peak(load, 'backpressuredRatio') ?? 0) >= BACKPRESSURED || bottleneckOf(recent) !== undefined;
-  const idle = busyRatio !== undefined && busyRatio < BACKPRESSURED && !held;
-  if (passedBarrierOn ? (busyRatio ?? 0) < BUSY : idle) return blameUpload(recent, queue);
+  const busyRatioOf = ({ operatorId }: Silent): number => peak(loadOf(recent, operatorId), 'busyRatio') ?? 0;
+  const { operatorId, indexes, of } = highest(first, busyRatioOf) ?? silent[0]!;
+  const queue = { operatorId, index: indexes?.length === 1 && of > 1 ? indexes[0] : undefined, timed: unfinished };
+  if (isUploading(recent, operatorId, silent)) return blameUpload(recent, queue);
   const culprit = culpritOf(recent, operatorId);
   const stuck = recent.graph.inputsOf(culprit)?.length === 0 ? 'no' : stuckness(recent, culprit, queue, oldest);
   if (stuck === 'yes' || stuck === 'likely') return [stuckTask(recent, culprit, queue, stuck === 'yes')];
   const finding = blameQueue(recent, queue);
-  const mayBeStuck = stuck === 'unlikely' && finding.cause !== 'skew';
-  return [{ ...finding, doubt: finding.doubt ?? (mayBeStuck ? 'stuck-or-slow' : undefined) }];
+  return [{ ...finding, doubt: finding.doubt ?? (stuck === 'unlikely' ? 'stuck-or-slow' : undefined) }];
+}
+
+/** A silent operator has taken its snapshot if it has passed the barrier on and is not busy, or has nothing to do. */
+function isUploading(recent: Recent, operatorId: string, silent: readonly Silent[]): boolean {
+  const load = loadOf(recent, operatorId);
+  const busyRatio = peak(load, 'busyRatio');
+  const hasReported = (id: string): boolean => !silent.some((one) => one.operatorId === id);
+  if (recent.graph.consumersOf(operatorId).some(hasReported)) return (busyRatio ?? 0) < BUSY;
+  const held = (peak(load, 'backpressuredRatio') ?? 0) >= BACKPRESSURED || bottleneckOf(recent) !== undefined;
+  return busyRatio !== undefined && busyRatio < IDLE && !held;
 }
 
 /** Those who did not report at all, not even late. */
@@ -65,10 +67,10 @@ function stuckness(recent: Recent, culprit: string, queue: Queue, oldest: Timed)
   if (reading !== undefined) return reading ? 'no' : 'yes';
   const detailOf = ({ row }: Timed, id: string): OperatorStats | undefined =>
     row.operators?.find(({ operatorId }) => operatorId === id);
-  if (queue.timed.slice(-2).some((one) => detailOf(one, culprit)?.subtasks?.every(({ aborted }) => aborted)))
-    return 'no';
+  const reportedLate = (one: Timed): boolean => !!detailOf(one, culprit)?.subtasks?.every(({ aborted }) => aborted);
+  if (queue.timed.slice(-2).some(reportedLate)) return 'no';
   const lone = loneSubtask(recent, culprit, queue);
-  if (lone?.records) return lone.skewed ? 'no' : 'likely';
+  if (lone?.records) return lone.skewed ? 'unlikely' : 'likely';
   const hasLoad = peak(loadOf(recent, culprit), 'busyRatio') !== undefined;
   if (hasLoad && !bottleneckOf(recent)) return 'likely';
   // A source acknowledges at once even when it is backpressured, so its promptness says nothing.

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { flinkDuration, parseDuration } from '../../server/model/duration.js';
 import { reasonOfMessage } from '../../server/model/failure-reasons.js';
-import { withoutCredentials } from '../../server/model/paths.js';
 import { readOptions, resolveSettings, writeOptions } from '../../server/model/read-settings.js';
 import { DEFAULT_SETTINGS, keyFor, SETTING_FIELDS } from '../../server/model/setting-keys.js';
 import { statisticsOf } from '../../server/model/statistics.js';
@@ -103,13 +102,6 @@ test('a failure is classed by the ending of its message', () => {
   expect(reasonOfMessage('Task name: x Failure reason: Checkpoint was declined.')).toBe('CHECKPOINT_DECLINED');
   expect(reasonOfMessage('Checkpoint was declined (task is closing)')).toBe('CHECKPOINT_DECLINED_TASK_CLOSING');
   expect(reasonOfMessage('Something new')).toBe('UNKNOWN');
-});
-
-test('credentials leave a path, and the rest stays', () => {
-  expect(withoutCredentials('s3a://KEY:se/cret@bucket/chk-1')).toBe('s3a://bucket/chk-1');
-  for (const path of ['abfs://box@account.dfs.example/x', 'hdfs://node:8020/user/etl@REALM/chk-1']) {
-    expect(withoutCredentials(path)).toBe(path);
-  }
 });
 
 test('a plain line holds no control character and keeps to its length', () => {

@@ -54,10 +54,12 @@ export const apiQuery = <Reply>(
 
 /** A GET that keeps itself fresh. When only the parameters change, the last reply stays until the next one comes. */
 export function useApi<Reply>(path: string, params?: Params, { enabled, live = true }: ApiOptions = {}): Query<Reply> {
+  const options = { ...apiQuery<Reply>(path, params), meta: { live } };
+  // Left to itself, a new query would wait for the next paint.
+  if (enabled !== false && !queryClient.getQueryState(options.queryKey)) void queryClient.prefetchQuery(options);
   return useQuery<Reply>({
-    ...apiQuery<Reply>(path, params),
+    ...options,
     enabled,
-    meta: { live },
     placeholderData: (previous, query) => (query?.queryKey[0] === path ? previous : undefined),
   });
 }

@@ -1,6 +1,6 @@
 import './job.css';
 import type { ComponentType, JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import type { JobView } from '../../../server/model/views.js';
 import { plainLine } from '../../../server/text/format.js';
 import { jobText } from '../../../server/text/page-job.js';
@@ -82,7 +82,7 @@ function TabBar({ job, view = 'overview' }: Place & { job: JobView }): JSX.Eleme
 function PreloadOverview({ jobId }: { jobId: string }): null {
   usePlotData(jobId);
   // A failure is reported by the chart that needs the library.
-  useEffect(() => void loadChartLibrary().catch(() => undefined), []);
+  useLayoutEffect(() => void loadChartLibrary().catch(() => undefined), []);
   return null;
 }
 

@@ -14,7 +14,7 @@ export const ClusterConfig = Type.Object(
     keyFile: words("PEM file of the client certificate's key"),
     keyPassphrase: words('Where that key is encrypted'),
     requestBudget: Type.Optional(
-      Type.Integer({ minimum: 1, maximum: 10_000, description: 'The most requests a second; 250 by default' }),
+      Type.Integer({ minimum: 1, maximum: 10_000, description: 'The most requests a second; 300 by default' }),
     ),
     timeoutMs: Type.Optional(
       Type.Integer({ minimum: 100, maximum: 600_000, description: 'For one whole reply; 10,000 by default' }),

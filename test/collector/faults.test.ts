@@ -97,6 +97,18 @@ describe.concurrent('a Flink that misbehaves', () => {
   });
 });
 
+test("a fast job's detail does not wait behind the old checkpoints of slow jobs", async (context) => {
+  const { flink, watch, subtasksOf } = await watching(context);
+  const slow = { intervalMs: 30_000, firstAfterMs: 0, ageMs: 300_000, operators: 8 };
+  for (let count = 0; count < 10; count++) flink.submit({ ...slow, name: `slow-${count}` });
+  const fast = flink.submit();
+  await watch({ requestBudget: 30 });
+  await context.expect.poll(() => flink.count(/details/)).toBeGreaterThan(0);
+  fast.checkpoint();
+  await context.expect.poll(() => subtasksOf(1)).toHaveLength(4);
+  context.expect(flink.count(/details\/\d+$/)).toBeLessThan(50);
+});
+
 describe.concurrent('triggers', () => {
   const answering = (json) => (path) =>
     path.endsWith('/f00d') ? (response) => response.end(JSON.stringify(json)) : undefined;

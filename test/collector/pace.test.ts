@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { MAX_IN_FLIGHT, RequestBudget, Withdrawn } from '../../server/flink/client/budget.js';
+import { DEFAULT_REQUEST_BUDGET } from '../../server/flink/client/client.js';
 import { gapBefore } from '../../server/flink/collector/gaps.js';
 import { Outbox } from '../../server/flink/collector/outbox.js';
 import { pollPauseMs } from '../../server/flink/collector/pace.js';
 import { range } from './watching.js';
 
-const SMALL_CLUSTER = { cacheMs: 3000, liveJobs: 50, requestBudget: 250 };
+const SMALL_CLUSTER = { cacheMs: 3000, liveJobs: 50, requestBudget: DEFAULT_REQUEST_BUDGET };
 
 describe('the pace of polls', () => {
   /** The ids that polling sees of Flink's last ten, through a cache that other clients also fill. */

@@ -1,8 +1,16 @@
-/**
- * Who goes first when the budget is short. Rows come before their detail, and detail that has been begun is finished
- * before more is begun. `notable` is the detail of failed and slow checkpoints; `backlog` is that of older ones.
- */
-const LANES = ['control', 'poll', 'begun', 'notable', 'describe', 'detail', 'load', 'backlog'] as const;
+/** Who goes first when the budget is short. */
+const LANES = [
+  'control', // Listing jobs, and triggers.
+  'poll',
+  'begun', // The rest of a read that has been paid for in part.
+  'notable', // Detail of failed and slow checkpoints.
+  'fleeting', // Detail that Flink will soon evict.
+  'describe',
+  'detail',
+  'recent', // Detail of the last checkpoints from before first contact.
+  'load',
+  'backlog', // Detail of those before them.
+] as const;
 export type Lane = (typeof LANES)[number];
 
 /** So that polls cannot use up everything, these lanes are offered one turn in every few. */

@@ -5,7 +5,7 @@ import { ClusterClock } from './cluster-clock.js';
 import { RequestFault } from './faults.js';
 import { FlinkHttp } from './http.js';
 
-export const DEFAULT_REQUEST_BUDGET = 250;
+export const DEFAULT_REQUEST_BUDGET = 300;
 const DEFAULT_TIMEOUT_MS = 10_000;
 
 export interface FlinkRequest<Reply> {

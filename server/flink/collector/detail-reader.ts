@@ -2,14 +2,15 @@ import type { Checkpoint } from '../../model/checkpoint.js';
 import { checkpointKey } from '../../model/checkpoint-key.js';
 import { median } from '../../model/statistics.js';
 import type { Lane } from '../client/budget.js';
+import { evictsSoon } from './pace.js';
 import type { WatchedRun } from './watched.js';
 
 /** A checkpoint that is still running after this long is worth a look at who has not answered. */
 const LONG_RUNNING_MS = 3000;
 const FIRST_REREAD_MS = 2000;
 const MAX_READS = 8;
-/** Of the rows that Flink already holds at first contact, this many are read as promptly as new ones. */
-const PROMPT_AT_FIRST_CONTACT = 2;
+/** Of the rows that Flink already holds at first contact, those this young count as new, and this many as recent. */
+const FIRST_CONTACT = { newForMs: 15_000, recentRows: 2 };
 const SLOW = { timesTypical: 2, leastExcessMs: 100 };
 
 interface Need {
@@ -33,7 +34,6 @@ export class DetailReader {
   /** Takes all the rows that Flink holds now, oldest first. Returns whether one that it began to read is in trouble. */
   follow(rows: readonly Checkpoint[]): boolean {
     const before = this.#needs;
-    const backlog = before.size === 0 ? rows.length - PROMPT_AT_FIRST_CONTACT : 0;
     this.#needs = new Map(rows.map((row) => [checkpointKey(row), needOf(row, before.get(checkpointKey(row)))]));
     for (const [key, need] of before) if (this.#needs.get(key) !== need) need.withdrawal?.abort();
 
@@ -44,8 +44,10 @@ export class DetailReader {
       if (need.dueAt > performance.now() || this.#isYoung(row)) continue;
       slowAfterMs ??= this.#slowAfterMs(rows);
       const isNotable = row.status === 'FAILED' || this.#durationOf(row) > slowAfterMs;
-      isTroubled ||= isNotable && need.reads === 0 && place >= backlog;
-      void this.#read(row, need, laneOf(row, need, isNotable, place < backlog));
+      const isNews = isNotable && need.reads === 0;
+      isTroubled ||= isNews && before.size > 0;
+      const isUrgent = isNews && row.status !== 'IN_PROGRESS';
+      void this.#read(row, need, isUrgent ? 'notable' : this.#ordinaryLane(rows, place, before.size === 0));
     }
     return isTroubled;
   }
@@ -56,6 +58,13 @@ export class DetailReader {
 
   #durationOf({ status, triggerTimestamp, endToEndDuration = 0 }: Checkpoint): number {
     return status === 'IN_PROGRESS' ? this.run.cluster.client.clock.now() - triggerTimestamp : endToEndDuration;
+  }
+
+  #ordinaryLane(rows: readonly Checkpoint[], place: number, isFirstContact: boolean): Lane {
+    const ageMs = this.run.cluster.client.clock.now() - rows[place]!.triggerTimestamp;
+    if (!isFirstContact || ageMs < FIRST_CONTACT.newForMs)
+      return evictsSoon(this.run.settings, rows) ? 'fleeting' : 'detail';
+    return place >= rows.length - FIRST_CONTACT.recentRows ? 'recent' : 'backlog';
   }
 
   #isYoung(row: Checkpoint): boolean {
@@ -86,11 +95,6 @@ export class DetailReader {
 function needOf(row: Checkpoint, held: Need | undefined): Need {
   const progress = progressOf(row);
   return held?.progress === progress ? held : { progress, reads: 0, dueAt: 0 };
-}
-
-function laneOf(row: Checkpoint, need: Need, isNotable: boolean, isBacklog: boolean): Lane {
-  if (isNotable && need.reads === 0 && row.status !== 'IN_PROGRESS') return 'notable';
-  return isBacklog ? 'backlog' : 'detail';
 }
 
 /** The silent subtasks of a failed checkpoint may still report, and Flink's row does not always show that they have. */

@@ -13,9 +13,10 @@ const RESTING_POLL_MS = { min: 1000, max: 3000 };
 const LOAD_SAMPLE_MS = { min: 15_000, max: 60_000 };
 const DISCOVERY_MS = { min: 2000, max: 3000 };
 const FIRST_RETRY_MS = 250;
+const FLEETING_MS = 60_000;
 
 /** Shares of the request budget. The rest is for detail, and for the polls that fast jobs need. */
-const RESTING_POLL_SHARE = 0.45;
+const RESTING_POLL_SHARE = 0.375;
 const LOAD_SHARE = 0.1;
 
 export const SHORTEST_LOAD_PAUSE_MS = LOAD_SAMPLE_MS.min;
@@ -53,6 +54,10 @@ export function pollPauseMs(cluster: ClusterPace, settings: Settings, history: r
   if (affordable <= guarding || needed < cacheMs) return Math.min(needed, guarding);
   return Math.min(needed, Math.max(affordable, RESTING_POLL_MS.max));
 }
+
+/** Whether Flink holds this job's checkpoints too briefly for their detail to wait behind that of slower jobs. */
+export const evictsSoon = (settings: Settings, history: readonly Checkpoint[]): boolean =>
+  (settings.historySize ?? DEFAULT_HISTORY_SIZE) * spacingMs(settings, history) < FLEETING_MS;
 
 /** Flink refreshes its metrics every 10 s at most, so closer samples would repeat each other. */
 export function loadPauseMs(cluster: ClusterPace, { intervalMs }: Settings, operatorCount: number): number {

@@ -12,8 +12,10 @@ import type { Outcome, SnapshotRequest } from './coordinator.js';
 import type { LiveFigures } from './gauges.js';
 import { failureOf } from './job-failure.js';
 import type { Conditions, JobFailure, TaskId } from './messages.js';
-import type { Clock, Deploy } from './ports.js';
+import { type Clock, type Deploy, sleep } from './ports.js';
 import { RunJournal } from './run-journal.js';
+
+const FINAL_RETRY_MS = 100;
 
 export interface RunPorts {
   clock: Clock;
@@ -112,6 +114,7 @@ export class JobRun {
     while (attempt === this.#attempt && this.state === 'RUNNING' && !this.#ending) {
       const { snapshot } = await attempt.coordinator.request({ type: 'CHECKPOINT', isLast: true });
       if (snapshot) return this.end('FINISHED');
+      await sleep(this.ports.clock, FINAL_RETRY_MS);
     }
   }
 

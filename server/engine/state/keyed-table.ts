@@ -5,7 +5,6 @@ import { padded, partHead, type TableImage, type TablePart } from './table-image
 
 /** A state file is read in one piece, and Node reads at most 2 GiB so. */
 export const MAX_TABLE_BYTES = 2 ** 30;
-const FIRST_CAPACITY = 64;
 
 export interface TableSnapshot {
   part: TablePart;
@@ -33,19 +32,14 @@ export class KeyedTable {
     readonly keyWords: number,
     readonly valueWords: number,
   ) {
-    this.#reserve(FIRST_CAPACITY);
+    this.#reserve(1);
   }
 
   /** The row of the key at word `at`, added if it is new. The row counts as changed. */
   rowOf(words: Int32Array, at: number, hash = hashKey(words, at, this.keyWords)): number {
-    if (this.size === this.#capacity) this.#reserve(this.size + 1);
     const slot = this.#slotOf(words, at, hash);
-    let row = this.#index[slot]! - 1;
-    if (row < 0) {
-      row = this.size++;
-      this.#index[slot] = row + 1;
-      copyWords(words, at, this.#keys, row * this.keyWords, this.keyWords);
-    }
+    const entry = this.#index[slot]!;
+    const row = entry === 0 ? this.#add(words, at, hash, slot) : entry - 1;
     this.#changes.touch(row);
     return row;
   }
@@ -80,6 +74,14 @@ export class KeyedTable {
       const row = this.rowOf(keys, from * keyWords, hash);
       copyWords(values, from * valueWords, this.values.words, row * valueWords, valueWords);
     }
+  }
+
+  #add(words: Int32Array, at: number, hash: number, slot: number): number {
+    const isFull = this.size === this.#capacity;
+    if (isFull) this.#reserve(this.size + 1);
+    this.#index[isFull ? this.#slotOf(words, at, hash) : slot] = this.size + 1;
+    copyWords(words, at, this.#keys, this.size * this.keyWords, this.keyWords);
+    return this.size++;
   }
 
   /** The slot that holds this key, or the empty one where it belongs. */

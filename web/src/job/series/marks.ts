@@ -57,7 +57,9 @@ export function annotationsOf(marks: Mark[], withLabels: boolean): AnnotationOpt
       display: labelled.includes(mark),
       content: mark.label ?? '',
       position: 'start' as const,
-      yAdjust: 22 + 20 * (labelled.indexOf(mark) % 3),
+      // Neighbours take turns in two rows, the upper of which is clear of the data.
+      yAdjust: 21 * (labelled.indexOf(mark) % 2),
+      z: 1,
       padding: 3,
       color: color('text'),
       backgroundColor: color('surface'),

@@ -16,10 +16,23 @@ const precompress: Plugin = {
   },
 };
 
+/** Has the browser fetch and compile the chart library beside the page's own script, instead of after it. */
+const preloadCharts: Plugin = {
+  name: 'preload-charts',
+  transformIndexHtml: (_html, { bundle = {} }) =>
+    Object.values(bundle)
+      .filter((file) => file.name === 'chart-library')
+      .map((file) => ({
+        tag: 'link',
+        injectTo: 'head',
+        attrs: { rel: 'modulepreload', crossorigin: true, href: `./${file.fileName}` },
+      })),
+};
+
 export default defineConfig({
   // Relative to the <base> element, which the server points at the public sub-path.
   base: './',
-  plugins: [precompress],
+  plugins: [precompress, preloadCharts],
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,

@@ -88,7 +88,7 @@ describeWith('chromium', "a dead job's history", () => {
     const { page, errors } = await open(`${url}?last=all`);
     await page.getByRole('img', { name: /^Where the time went over time, at most 7 s/ }).waitFor();
     const canvas = page.getByRole('img', { name: /^End to end duration/ }).locator('canvas[width]');
-    await canvas.scrollIntoViewIfNeeded();
+    await page.getByRole('img', { name: /^End to end duration/ }).scrollIntoViewIfNeeded();
     const { x, y, width, height } = await canvas.boundingBox();
     await page.mouse.move(x + width * 0.2, y + height / 2);
     await page.mouse.down();

@@ -1,6 +1,6 @@
 import type { ChartConfiguration, Chart as ChartJs } from 'chart.js';
-import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import type { JSX, RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { pageText } from '../../../server/text/page-common.js';
 import { textOf } from '../preferences.js';
 import { Failed } from '../ui/states.js';
@@ -20,6 +20,17 @@ interface ChartProps {
 
 /** A job may push many times a second, and drawing is the page's dearest work. */
 const REDRAW_PAUSE_MS = 400;
+
+/** Whether the element is on screen. A chart that is not is neither drawn nor redrawn. */
+function useIsInView(element: RefObject<Element>): boolean {
+  const [isInView, setIsInView] = useState(false);
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver((changes) => setIsInView(changes.at(-1)!.isIntersecting));
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  return isInView;
+}
 
 function applyTheme({ defaults }: typeof ChartJs): void {
   defaults.color = color('muted');
@@ -43,9 +54,10 @@ export function Chart({ label, heightPx, config }: ChartProps): JSX.Element {
   const chart = useRef<ChartJs<'line' | 'bar'>>();
   const drawnAt = useRef(-REDRAW_PAUSE_MS);
   const [library, setLibrary] = useState<{ Chart: typeof ChartJs } | 'failed'>();
+  const isInView = useIsInView(canvas);
   const [isPressed, setIsPressed] = useState(false);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     loadChartLibrary().then(setLibrary, () => setLibrary('failed'));
     return () => chart.current?.destroy();
   }, []);
@@ -61,8 +73,8 @@ export function Chart({ label, heightPx, config }: ChartProps): JSX.Element {
     for (const type of ['pointerup', 'pointercancel']) addEventListener(type, onRelease, release);
   };
 
-  useEffect(() => {
-    if (typeof library !== 'object' || !canvas.current || isPressed) return;
+  useLayoutEffect(() => {
+    if (typeof library !== 'object' || !canvas.current || isPressed || !isInView) return;
     const element = canvas.current;
     const draw = (): void => {
       drawnAt.current = performance.now();
@@ -75,7 +87,7 @@ export function Chart({ label, heightPx, config }: ChartProps): JSX.Element {
     };
     const timer = setTimeout(draw, drawnAt.current + REDRAW_PAUSE_MS - performance.now());
     return () => clearTimeout(timer);
-  }, [library, config, isPressed]);
+  }, [library, config, isPressed, isInView]);
 
   if (library === 'failed')
     return <Failed error={new Error(textOf(pageText).pageOutdated)} onRetry={() => location.reload()} />;

@@ -49,7 +49,7 @@ async function buildEngineTrial(): Promise<(trial: Trial) => Promise<Measured>> 
   return async (trial) => JSON.parse((await run(process.execPath, [script, JSON.stringify(trial)])).stdout);
 }
 
-/** Three processes, each restored from the checkpoint that the one before has left. */
+/** Processes in a row, each restored from the checkpoint that the one before has left. */
 async function trialsOf(
   side: string,
   measure: (trial: Trial) => Promise<Measured>,
@@ -58,6 +58,8 @@ async function trialsOf(
   if ((flags.only ?? side) !== side) return undefined;
   const directory = mkdtempSync(join(scratch, side));
   const trial = { ...work, directory, incremental: false, warmUpMs: 5000, measureMs: 1000 * Number(flags.seconds) };
+  // At the paced rate, so many keys would take minutes to show up.
+  if (work.keys > 10 * PACED) await measure({ ...trial, recordsPerSecond: 0, warmUpMs: 0, measureMs: 5000 });
   const full = await measure({ ...trial, recordsPerSecond: PACED });
   const flatOut = await measure({ ...trial, recordsPerSecond: 0 });
   const incremental = await measure({ ...trial, recordsPerSecond: PACED, incremental: true });

@@ -60,7 +60,7 @@ function restoreMs(log: string): number {
 
 async function measure(flink: RunningFlink, trial: Trial, isRestored: boolean): Promise<Measured> {
   const checkpoints = `/jobs/${flink.jobId}/checkpoints`;
-  if (!isRestored) await sleep((1000 * trial.keys) / trial.recordsPerSecond);
+  if (!isRestored && trial.recordsPerSecond > 0) await sleep((1000 * trial.keys) / trial.recordsPerSecond);
   while ((await recordsRead(flink)).records < (isRestored ? 1 : trial.keys)) await sleep(1000);
   await sleep(trial.warmUpMs);
   const first = await recordsRead(flink);

@@ -1,5 +1,5 @@
 import type { Channel } from '../channels/channel.js';
-import { KeyedTable } from '../state/keyed-table.js';
+import { KeyedTable, LOOKUP_KEYS } from '../state/keyed-table.js';
 import { Leak } from '../state/leak.js';
 import { Cursor, rowWords } from '../state/rows.js';
 import { foldParts, SECTIONS_PER_TABLE, type TablePart } from '../state/table-image.js';
@@ -7,7 +7,7 @@ import type { StoredSnapshot } from '../storage/metadata.js';
 import { readSections } from '../storage/state-file.js';
 import { InputTask } from './input-task.js';
 import type { Barrier } from './messages.js';
-import { type AsyncPhase, BATCH_RECORDS } from './task.js';
+import type { AsyncPhase } from './task.js';
 
 /** Runs one of the job's keyed operators over the keys that this subtask owns. */
 export class OperatorTask extends InputTask {
@@ -15,7 +15,8 @@ export class OperatorTask extends InputTask {
   readonly #table = new KeyedTable(this.keyWords, rowWords(this.#operator.state));
   readonly #leak = new Leak(this.id.index, this.context.plan.parallelism);
   readonly #state = new Cursor(this.#operator.state);
-  readonly #rows = new Int32Array(BATCH_RECORDS);
+  readonly #starts = new Int32Array(LOOKUP_KEYS);
+  readonly #rows = new Int32Array(LOOKUP_KEYS);
 
   protected override async restore(snapshot: StoredSnapshot): Promise<void> {
     const { disk, plan } = this.context;
@@ -31,22 +32,28 @@ export class OperatorTask extends InputTask {
   }
 
   protected process(channel: Channel, count: number): void {
+    for (let done = 0; done < count; done += LOOKUP_KEYS) {
+      this.#processRun(channel, (channel.position + done) | 0, Math.min(LOOKUP_KEYS, count - done));
+    }
+    this.outputs.publish();
+    this.#leak.update(this.faults.leak, this.context.clock.monotonic());
+  }
+
+  #processRun(channel: Channel, position: number, count: number): void {
     const { record, outputs } = this;
     const { words } = channel.memory;
     const table = this.#table;
     const state = this.#state;
+    const starts = this.#starts;
     const rows = this.#rows;
-    // Finding all the rows first lets the processor wait for several cache misses at once.
-    for (let index = 0; index < count; index++)
-      rows[index] = table.rowOf(words, channel.wordAt(channel.position + index));
+    for (let index = 0; index < count; index++) starts[index] = channel.wordAt(position + index);
+    table.findRows(words, starts, count, rows);
     state.memory = table.values;
     for (let index = 0; index < count; index++) {
-      record.at = channel.wordAt(channel.position + index);
+      record.at = starts[index]!;
       state.at = rows[index]! * table.valueWords;
       if (this.#operator.process(record.fields, state.fields as never)) outputs.send(words, record.at);
     }
-    outputs.publish();
-    this.#leak.update(this.faults.leak, this.context.clock.monotonic());
   }
 
   protected snapshot({ id, baseId }: Barrier): AsyncPhase {

@@ -6,7 +6,7 @@ import type { Command, Measurement } from './messages.js';
 import { type AsyncPhase, BATCH_RECORDS, Task } from './task.js';
 
 /** A paced source wakes this often, and its thread sleeps in between. */
-const TICK_MS = 50;
+const TICK_MS = 100;
 /** Time lost to backpressure is not made up beyond this. */
 const MAX_CREDIT_MS = 250;
 

@@ -1,10 +1,13 @@
 import { ChangeLog } from './change-log.js';
 import { hashKey, ownerOfHash } from './key-groups.js';
+import { KeyIndex } from './key-index.js';
 import { copyWords, Memory, WORD_BYTES } from './rows.js';
 import { padded, partHead, type TableImage, type TablePart } from './table-image.js';
 
 /** A state file is read in one piece, and Node reads at most 2 GiB so. */
 export const MAX_TABLE_BYTES = 2 ** 30;
+/** What is fetched for this many keys is still in the cache when it is used. */
+export const LOOKUP_KEYS = 256;
 
 export interface TableSnapshot {
   part: TablePart;
@@ -20,28 +23,52 @@ export class KeyedTable {
   size = 0;
   /** Replaced when the table grows. */
   values = new Memory(new Int32Array(0));
-  #keys: Int32Array = new Int32Array(0);
-  #capacity = 0;
-  /** Each slot holds a row plus 1, or 0. It is at most half full. */
-  #index = new Int32Array(0);
-  #slotShift = 0;
+  #index: KeyIndex;
   #spare: Int32Array | undefined;
   readonly #changes = new ChangeLog();
+  readonly #hashes = new Int32Array(LOOKUP_KEYS);
+  readonly #fetched = new Int32Array(LOOKUP_KEYS);
 
   constructor(
     readonly keyWords: number,
     readonly valueWords: number,
   ) {
+    this.#index = new KeyIndex(new Int32Array(keyWords), keyWords, 0);
     this.#reserve(1);
   }
 
   /** The row of the key at word `at`, added if it is new. The row counts as changed. */
-  rowOf(words: Int32Array, at: number, hash = hashKey(words, at, this.keyWords)): number {
-    const slot = this.#slotOf(words, at, hash);
-    const entry = this.#index[slot]!;
-    const row = entry === 0 ? this.#add(words, at, hash, slot) : entry - 1;
+  rowOf(words: Int32Array, at: number, hash = this.#index.hash(words, at)): number {
+    let row = this.#index.find(hash, words, at);
+    if (row < 0) {
+      if (this.size * this.keyWords === this.#index.keys.length) this.#reserve(this.size + 1);
+      row = this.size++;
+      this.#index.add(hash, row);
+      copyWords(words, at, this.#index.keys, row * this.keyWords, this.keyWords);
+    }
     this.#changes.touch(row);
     return row;
+  }
+
+  /**
+   * `rowOf` for up to LOOKUP_KEYS keys, which start at the words in `starts`. A large table costs three cache misses
+   * a key: slot, key and value. Fetching each kind in a tight loop lets the processor wait for many at once.
+   */
+  findRows(words: Int32Array, starts: Int32Array, count: number, rows: Int32Array): void {
+    const { keyWords, valueWords } = this;
+    const index = this.#index;
+    const hashes = this.#hashes;
+    const fetched = this.#fetched;
+    const values = this.values.words;
+    for (let key = 0; key < count; key++) hashes[key] = index.hash(words, starts[key]!);
+    for (let key = 0; key < count; key++) fetched[key] = index.peek(hashes[key]!);
+    for (let key = 0; key < count; key++) rows[key] = Math.max(0, index.likelyRow(hashes[key]!));
+    for (let key = 0; key < count; key++)
+      fetched[key] = index.keys[rows[key]! * keyWords]! ^ values[rows[key]! * valueWords]!;
+    for (let key = 0; key < count; key++) {
+      if (rows[key]! < this.size && this.#index.holds(rows[key]!, words, starts[key]!)) this.#changes.touch(rows[key]!);
+      else rows[key] = this.rowOf(words, starts[key]!, hashes[key]);
+    }
   }
 
   /** With a `baseId` of 0 the part is full; otherwise it holds what changed since that snapshot of this table. */
@@ -56,7 +83,7 @@ export class KeyedTable {
     for (let index = 0; index < rows.length; index++) {
       copyWords(this.values.words, rows[index]! * valueWords, buffer, index * valueWords, valueWords);
     }
-    const keys = this.#keys.subarray(firstNewRow * keyWords, size * keyWords);
+    const keys = this.#index.keys.subarray(firstNewRow * keyWords, size * keyWords);
     return {
       part: [partHead(size, firstNewRow, !changes), keys, rows, buffer.subarray(0, length)],
       release: () => {
@@ -68,59 +95,36 @@ export class KeyedTable {
   /** Takes from a stored table the keys that subtask `owner` of `parallelism` owns. */
   adopt({ size, keys, values }: TableImage, owner: number, parallelism: number): void {
     const { keyWords, valueWords } = this;
-    for (let from = 0; from < size; from++) {
-      const hash = hashKey(keys, from * keyWords, keyWords);
-      if (ownerOfHash(hash, parallelism) !== owner) continue;
-      const row = this.rowOf(keys, from * keyWords, hash);
-      copyWords(values, from * valueWords, this.values.words, row * valueWords, valueWords);
+    const owned = new Int32Array(size);
+    let count = 0;
+    for (let at = 0; at < size * keyWords; at += keyWords) {
+      if (ownerOfHash(hashKey(keys, at, keyWords), parallelism) === owner) owned[count++] = at;
     }
-  }
-
-  #add(words: Int32Array, at: number, hash: number, slot: number): number {
-    const isFull = this.size === this.#capacity;
-    if (isFull) this.#reserve(this.size + 1);
-    this.#index[isFull ? this.#slotOf(words, at, hash) : slot] = this.size + 1;
-    copyWords(words, at, this.#keys, this.size * this.keyWords, this.keyWords);
-    return this.size++;
-  }
-
-  /** The slot that holds this key, or the empty one where it belongs. */
-  #slotOf(words: Int32Array, at: number, hash: number): number {
-    const index = this.#index;
-    const keys = this.#keys;
-    const { keyWords } = this;
-    for (let slot = this.#homeSlot(hash); ; slot = (slot + 1) & (index.length - 1)) {
-      const entry = index[slot]!;
-      if (entry === 0) return slot;
-      const start = (entry - 1) * keyWords;
-      let word = 0;
-      while (word < keyWords && keys[start + word] === words[at + word]) word++;
-      if (word === keyWords) return slot;
+    if ((this.size + count) * keyWords > this.#index.keys.length) this.#reserve(this.size + count);
+    const rows = new Int32Array(LOOKUP_KEYS);
+    for (let first = 0; first < count; first += LOOKUP_KEYS) {
+      const starts = owned.subarray(first, Math.min(count, first + LOOKUP_KEYS));
+      this.findRows(keys, starts, starts.length, rows);
+      for (let key = 0; key < starts.length; key++) {
+        copyWords(
+          values,
+          ((starts[key]! / keyWords) | 0) * valueWords,
+          this.values.words,
+          rows[key]! * valueWords,
+          valueWords,
+        );
+      }
     }
-  }
-
-  /** All of a subtask's keys share their top bits, which chose the subtask, so the hash is mixed once more. */
-  #homeSlot(hash: number): number {
-    return Math.imul(hash, 0x9e3779b1) >>> this.#slotShift;
   }
 
   #reserve(rows: number): void {
     const { keyWords, valueWords } = this;
     const maxRows = Math.floor(MAX_TABLE_BYTES / ((keyWords + valueWords) * WORD_BYTES));
     if (rows > maxRows) throw new RangeError('One subtask holds at most 1 GiB of state. Raise the parallelism.');
-    const capacityBits = Math.ceil(Math.log2(rows));
-    this.#capacity = Math.min(2 ** capacityBits, maxRows);
-    this.#keys = padded(this.#keys, this.#capacity * keyWords);
-    this.values = new Memory(padded(this.values.words, this.#capacity * valueWords));
-    this.#changes.reserve(this.#capacity);
-    const index = new Int32Array(2 << capacityBits);
-    this.#index = index;
-    this.#slotShift = 31 - capacityBits;
-    for (let row = 0; row < this.size; row++) {
-      let slot = this.#homeSlot(hashKey(this.#keys, row * keyWords, keyWords));
-      while (index[slot] !== 0) slot = (slot + 1) & (index.length - 1);
-      index[slot] = row + 1;
-    }
+    const capacity = Math.min(2 ** Math.ceil(Math.log2(rows)), maxRows);
+    this.#index = new KeyIndex(padded(this.#index.keys, capacity * keyWords), keyWords, this.size);
+    this.values = new Memory(padded(this.values.words, capacity * valueWords));
+    this.#changes.reserve(capacity);
   }
 
   /** Fresh memory costs a page fault for every 4 kB, several times the copy itself. */

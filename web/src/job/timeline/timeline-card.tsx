@@ -140,10 +140,8 @@ interface TimelineProps {
 /** The last few checkpoints to scale, with what the settings did to their triggers. */
 export function TimelineCard({ job, rows, runs, range }: TimelineProps): JSX.Element | null {
   const frame = useRef<HTMLDivElement>(null);
-  const present =
-    isOngoing(job) && range.to === undefined
-      ? Math.max(now.value, serverNow()) + clockOffsetOf(job.source)
-      : (range.to ?? 0);
+  const sourceNow = Math.max(now.value, serverNow()) + clockOffsetOf(job.source);
+  const present = isOngoing(job) ? Math.min(sourceNow, range.to ?? sourceNow) : 0;
   const isPointedAt = frame.current?.matches(':hover, :has(:focus-visible)') ?? false;
   const held = useHeld({ rows: rows.slice(0, TIMELINE_ROWS), present }, isPointedAt);
   if (held.rows.length === 0) return null;

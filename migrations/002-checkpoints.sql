@@ -46,7 +46,7 @@ CREATE INDEX checkpoints_by_duration ON checkpoints (job, kind, shelf, sort_dura
 CREATE INDEX checkpoints_by_size ON checkpoints (job, kind, shelf, sort_size);
 
 -- A shelf is a few thousand rows of one job and kind that arrived together. Sorting each shelf apart keeps
--- inserts local, and lets a sorted page of a time range pass over the shelves outside it.
+-- inserts local, and lets a sorted page pass over shelves by their bounds, which only ever widen.
 CREATE TABLE shelves (
   job INTEGER NOT NULL,
   kind INTEGER NOT NULL,
@@ -54,6 +54,10 @@ CREATE TABLE shelves (
   row_count INTEGER NOT NULL,
   earliest INTEGER NOT NULL,
   latest INTEGER NOT NULL,
+  min_duration INTEGER NOT NULL,
+  max_duration INTEGER NOT NULL,
+  min_size INTEGER NOT NULL,
+  max_size INTEGER NOT NULL,
   PRIMARY KEY (job, kind, shelf)
 ) WITHOUT ROWID;
 

@@ -43,6 +43,8 @@ export const RUN = 3;
 export const KIND = 4;
 export const SHELF = 5;
 export const FROM_LOG = 6;
+export const SORT_DURATION = 27;
+export const SORT_SIZE = 28;
 
 export interface Placement {
   job: number;

@@ -50,7 +50,9 @@ export class JobRows {
   update(held: StoredRow, row: StoredRow): boolean {
     row[SHELF] = held[SHELF];
     if (row.every((value, column) => value === held[column])) return false;
-    if (row[KIND] !== held[KIND]) {
+    if (row[KIND] === held[KIND]) {
+      this.#shelves.keep(row);
+    } else {
       this.#shelves.take(held);
       this.#shelves.place(row);
     }

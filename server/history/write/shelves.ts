@@ -1,20 +1,40 @@
-import { KIND, SHELF, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
+import { KIND, SHELF, SORT_DURATION, SORT_SIZE, type StoredRow, TRIGGERED_AT } from '../store/rows.js';
 import type { Store } from '../store/store.js';
 
 const ROWS_PER_SHELF = 8192;
+const NONE = Number.POSITIVE_INFINITY;
 
-interface OpenShelf {
+interface Shelf {
+  job: number;
+  kind: number;
   shelf: number;
   rowCount: number;
   earliest: number;
   latest: number;
+  minDuration: number;
+  maxDuration: number;
+  minSize: number;
+  maxSize: number;
 }
+
+const SELECT = `SELECT job, kind, shelf, row_count AS rowCount, earliest, latest, min_duration AS minDuration,
+  max_duration AS maxDuration, min_size AS minSize, max_size AS maxSize FROM shelves WHERE job = ? AND kind = ?`;
+const EMPTY = {
+  rowCount: 0,
+  earliest: NONE,
+  latest: -NONE,
+  minDuration: NONE,
+  maxDuration: -NONE,
+  minSize: NONE,
+  maxSize: -NONE,
+};
 
 /** Keeps one job's shelves in step with its rows, for one transaction. */
 export class Shelves {
   readonly #store: Store;
   readonly #job: number;
-  readonly #openByKind = new Map<number, OpenShelf>();
+  readonly #touched: Shelf[] = [];
+  readonly #openByKind = new Map<number, Shelf>();
 
   constructor(store: Store, job: number) {
     this.#store = store;
@@ -24,48 +44,55 @@ export class Shelves {
   /** Counts the row onto its kind's newest shelf, and notes the shelf in it. */
   place(row: StoredRow): void {
     const kind = row[KIND];
-    const time = row[TRIGGERED_AT];
-    let open = this.#openByKind.get(kind) ?? this.#newest(kind);
-    if (!open || open.rowCount >= ROWS_PER_SHELF) {
-      if (open) this.#save(kind, open);
-      open = { shelf: open ? open.shelf + 1 : 0, rowCount: 0, earliest: time, latest: time };
-    }
+    let open = this.#openByKind.get(kind) ?? this.#shelf(kind, this.#newestNumber(kind));
+    if (open.rowCount >= ROWS_PER_SHELF) open = this.#shelf(kind, open.shelf + 1);
     this.#openByKind.set(kind, open);
     open.rowCount++;
-    open.earliest = Math.min(open.earliest, time);
-    open.latest = Math.max(open.latest, time);
+    widen(open, row);
     row[SHELF] = open.shelf;
   }
 
+  /** For a row that stays on its shelf with new figures. */
+  keep(row: StoredRow): void {
+    widen(this.#shelf(row[KIND], row[SHELF]), row);
+  }
+
   take(row: StoredRow): void {
-    const kind = row[KIND];
-    const open = this.#openByKind.get(kind);
-    if (open?.shelf === row[SHELF]) {
-      open.rowCount--;
-      return;
-    }
-    const key = [this.#job, kind, row[SHELF]];
-    this.#store.run('UPDATE shelves SET row_count = row_count - 1 WHERE job = ? AND kind = ? AND shelf = ?', ...key);
-    this.#store.run('DELETE FROM shelves WHERE job = ? AND kind = ? AND shelf = ? AND row_count = 0', ...key);
+    this.#shelf(row[KIND], row[SHELF]).rowCount--;
   }
 
   flush(): void {
-    for (const [kind, open] of this.#openByKind) this.#save(kind, open);
+    for (const shelf of this.#touched.splice(0)) {
+      this.#store.run(
+        shelf.rowCount === 0
+          ? 'DELETE FROM shelves WHERE job = @job AND kind = @kind AND shelf = @shelf'
+          : `REPLACE INTO shelves
+             VALUES (@job, @kind, @shelf, @rowCount, @earliest, @latest, @minDuration, @maxDuration, @minSize, @maxSize)`,
+        shelf,
+      );
+    }
     this.#openByKind.clear();
   }
 
-  #newest(kind: number): OpenShelf | undefined {
-    return this.#store.row(
-      `SELECT shelf, row_count AS rowCount, earliest, latest FROM shelves
-       WHERE job = ? AND kind = ? ORDER BY shelf DESC LIMIT 1`,
-      this.#job,
-      kind,
-    );
+  #newestNumber(kind: number): number {
+    return this.#store.value('SELECT max(shelf) FROM shelves WHERE job = ? AND kind = ?', this.#job, kind) ?? 0;
   }
 
-  #save(kind: number, { shelf, rowCount, earliest, latest }: OpenShelf): void {
-    const key = [this.#job, kind, shelf];
-    if (rowCount === 0) this.#store.run('DELETE FROM shelves WHERE job = ? AND kind = ? AND shelf = ?', ...key);
-    else this.#store.run('REPLACE INTO shelves VALUES (?, ?, ?, ?, ?, ?)', ...key, rowCount, earliest, latest);
+  #shelf(kind: number, shelf: number): Shelf {
+    const touched = this.#touched.findLast((other) => other.kind === kind && other.shelf === shelf);
+    if (touched) return touched;
+    const job = this.#job;
+    const found = this.#store.row<Shelf>(`${SELECT} AND shelf = ?`, job, kind, shelf) ?? { job, kind, shelf, ...EMPTY };
+    this.#touched.push(found);
+    return found;
   }
+}
+
+function widen(shelf: Shelf, row: StoredRow): void {
+  shelf.earliest = Math.min(shelf.earliest, row[TRIGGERED_AT]);
+  shelf.latest = Math.max(shelf.latest, row[TRIGGERED_AT]);
+  shelf.minDuration = Math.min(shelf.minDuration, row[SORT_DURATION]);
+  shelf.maxDuration = Math.max(shelf.maxDuration, row[SORT_DURATION]);
+  shelf.minSize = Math.min(shelf.minSize, row[SORT_SIZE]);
+  shelf.maxSize = Math.max(shelf.maxSize, row[SORT_SIZE]);
 }

@@ -13,7 +13,6 @@ import type { Conditions } from './protocol/messages.js';
 import { RunJournal } from './protocol/run-journal.js';
 import { settleRun } from './settle-run.js';
 import { listSnapshots, setStartingPoint } from './starting-point.js';
-import { asRefusal } from './storage/files.js';
 import type { JobStore } from './storage/job-store.js';
 
 /** A change of settings is often the cure for checkpoints that take too long, so it waits no longer for one. */
@@ -86,20 +85,21 @@ export class ManagedJob {
   }
 
   async command(command: JobCommand): Promise<CommandResult> {
+    this.#require(command.kind);
     switch (command.kind) {
       case 'start':
-        return this.#inTurn(command.kind, () => this.#start(command));
+        return this.#inTurn(() => this.#start(command));
       case 'cancel':
-        return this.#inTurn(command.kind, () => this.#run!.end('CANCELED'));
+        // At once, since a change of settings may be waiting for a checkpoint; and again, since it may start a run.
+        this.#run!.end('CANCELED');
+        return this.#inTurn(() => this.#run!.end('CANCELED'));
       case 'configure':
-        return this.#inTurn(command.kind, () => this.#configure(command.options));
+        return this.#inTurn(() => this.#configure(command.options));
       case 'storage-limit':
-        return this.#inTurn(command.kind, () => this.#limitStorage(command.bytesPerSecond));
+        return this.#limitStorage(command.bytesPerSecond);
       case 'fault':
-        this.#require(command.kind);
         return this.#switchFault(command.fault, command.on);
       default:
-        this.#require(command.kind);
         return this.#snapshot(SNAPSHOT_REQUESTS[command.kind]);
     }
   }
@@ -121,18 +121,16 @@ export class ManagedJob {
   }
 
   #require(kind: Kind): void {
-    if (this.#unreadable) throw asRefusal(this.#unreadable);
+    if (this.#unreadable) throw this.#unreadable;
     if (this.#commands().includes(kind)) return;
     throw refusal('conflict', engineText, (t) => (kind === 'start' && this.#liveRun ? t.alreadyStarted : t.notRunning));
   }
 
-  #inTurn(kind: Kind, work: () => Promise<void>): Promise<CommandResult> {
-    const turn = this.#turns.then(() => this.#require(kind)).then(work);
+  async #inTurn(work: () => Promise<void>): Promise<CommandResult> {
+    const turn = this.#turns.then(work);
     this.#turns = turn.catch(() => {});
-    return turn.then(
-      () => ({}),
-      (error) => Promise.reject(asRefusal(error)),
-    );
+    await turn;
+    return {};
   }
 
   /** The process may have been killed after a stop-with-savepoint had completed, and before its output was committed. */
@@ -161,6 +159,8 @@ export class ManagedJob {
   }
 
   async #start({ from, options, freshOutput }: Extract<JobCommand, { kind: 'start' }>): Promise<void> {
+    // Another start may have had its turn meanwhile.
+    this.#require('start');
     const settings = settingsOf(this.store.record, options);
     if (from !== undefined && !listSnapshots(this.store).some(({ path }) => path === from)) {
       throw refusal('not-found', engineText, (t) => t.unknownSnapshot(from));
@@ -182,14 +182,16 @@ export class ManagedJob {
   /** A last checkpoint spares the next run a replay. Without it, that run starts from the one before. */
   #handOver(run: JobRun): Promise<void> {
     return new Promise((resolve) => {
-      const cancel = this.store.record.base ? this.ports.clock.after(HANDOVER_WAIT_MS, resolve) : undefined;
+      const hasRecentState = run.settings.enabled && this.store.record.base !== undefined;
+      const cancel = hasRecentState ? this.ports.clock.after(HANDOVER_WAIT_MS, resolve) : undefined;
       run.snapshot({ type: 'CHECKPOINT', isLast: true }).then(cancel).then(resolve);
     });
   }
 
-  async #limitStorage(storageBytesPerSecond: number | undefined): Promise<void> {
+  async #limitStorage(storageBytesPerSecond: number | undefined): Promise<CommandResult> {
     await this.store.update((record) => ({ ...record, storageBytesPerSecond }));
     this.#liveRun?.change(this.#conditions);
+    return {};
   }
 
   #switchFault(fault: Fault, on: boolean): CommandResult {

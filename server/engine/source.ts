@@ -5,6 +5,7 @@ import { engineText } from '../text/engine.js';
 import { refusal } from '../text/refusal.js';
 import type { Job } from './job.js';
 import { ManagedJob } from './managed-job.js';
+import { asRefusal } from './storage/files.js';
 import { JobStore } from './storage/job-store.js';
 import { localDisk } from './storage/local-disk.js';
 import { type RealPorts, realPorts } from './threads/ports.js';
@@ -51,6 +52,12 @@ export class EngineSource implements Source {
   async command({ name }: JobHandle, command: JobCommand): Promise<CommandResult> {
     const job = this.#jobs.get(name);
     if (!job) throw refusal('not-found', engineText, (t) => t.unknownJob(name, [...this.#jobs.keys()].join(', ')));
-    return job.managed.command(command).finally(job.ports.flushed);
+    try {
+      return await job.managed.command(command);
+    } catch (error) {
+      throw asRefusal(error);
+    } finally {
+      await job.ports.flushed();
+    }
   }
 }

@@ -260,6 +260,17 @@ describe('a change of settings', () => {
     expect((await world.snapshots[0]!).seqs.length).toBeGreaterThan(1000);
   });
 
+  test('does not hold up a cancel', async () => {
+    const { world, command, fault, wait, state, incidents } = await running({ [`${EC}enabled`]: 'false' });
+    await fault('hung-task');
+    world.command({ kind: 'configure', options: { 'parallelism.default': '3' } });
+    await wait(100);
+    await command({ kind: 'cancel' });
+    await wait(100);
+    expect(state()).toBe('CANCELED');
+    expect(incidents('state')[1].timestamp - incidents('state')[0].timestamp).toBeLessThan(1000);
+  });
+
   test('does not wait for ever on a job that cannot checkpoint', async () => {
     const { command, more, fault, until, incidents } = await running();
     const { id } = await more(1);

@@ -194,3 +194,15 @@ test('the storage speed limit bounds how fast state is written, and can be remov
   await command({ kind: 'storage-limit' });
   expect(controls().storageBytesPerSecond).toBeUndefined();
 });
+
+test('concurrent snapshots that would fill the memory fail, and the job goes on', async () => {
+  const { job, command, controls } = await engine('customer-profiles', { options: { [`${EC}enabled`]: 'false' } });
+  await expect.poll(() => controls().records).toBeGreaterThan(60_000);
+  await command({ kind: 'storage-limit', bytesPerSecond: 1 });
+  // Eight copies of 140 MB pass 1 GiB.
+  const held = Array.from({ length: 8 }, () => command({ kind: 'savepoint' }).catch(({ message }) => message));
+  await expect(command({ kind: 'savepoint' })).rejects.toThrow('too much memory');
+  expect(await job()).toMatchObject({ state: 'RUNNING', run: { counts: { inProgress: 8, failed: 1 } } });
+  await command({ kind: 'cancel' });
+  expect(await Promise.all(held)).toEqual(Array(8).fill(expect.stringContaining('suspending')));
+});

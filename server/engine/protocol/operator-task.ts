@@ -9,6 +9,9 @@ import { InputTask } from './input-task.js';
 import type { Barrier } from './messages.js';
 import type { AsyncPhase } from './task.js';
 
+/** Each concurrent snapshot is a copy of the state. Past this, an operator fails new ones rather than the server. */
+const MAX_UNWRITTEN_BYTES = 2 ** 30;
+
 /** Runs one of the job's keyed operators over the keys that this subtask owns. */
 export class OperatorTask extends InputTask {
   readonly #operator = this.context.job.operators[this.id.vertex - 1]!;
@@ -17,6 +20,7 @@ export class OperatorTask extends InputTask {
   readonly #state = new Cursor(this.#operator.state);
   readonly #starts = new Int32Array(LOOKUP_KEYS);
   readonly #rows = new Int32Array(LOOKUP_KEYS);
+  #unwrittenBytes = 0;
 
   protected override async restore(snapshot: StoredSnapshot): Promise<void> {
     const { disk, plan } = this.context;
@@ -57,14 +61,21 @@ export class OperatorTask extends InputTask {
   }
 
   protected snapshot({ id, baseId }: Barrier): AsyncPhase {
+    if (this.#unwrittenBytes >= MAX_UNWRITTEN_BYTES / this.context.plan.parallelism) {
+      return () =>
+        Promise.reject(new Error('Snapshots that are still being written hold too much memory for another.'));
+    }
     const snapshots = this.#tables().map((table) => table.snapshot(id, baseId));
+    const sections = snapshots.flatMap(({ part }) => part);
+    const bytes = sections.reduce((sum, { byteLength }) => sum + byteLength, 0);
+    this.#unwrittenBytes += bytes;
     return async (upload) => {
-      const file = await upload.write(
-        'state',
-        snapshots.flatMap(({ part }) => part),
-      );
-      for (const { release } of snapshots) release();
-      return { chain: [file] };
+      try {
+        return { chain: [await upload.write('state', sections)] };
+      } finally {
+        this.#unwrittenBytes -= bytes;
+        for (const { release } of snapshots) release();
+      }
     };
   }
 

@@ -6,6 +6,7 @@ import { createTasks } from '../../../server/engine/protocol/create-tasks.js';
 import type { Report } from '../../../server/engine/protocol/messages.js';
 import { type Deploy, type Disk, sleep } from '../../../server/engine/protocol/ports.js';
 import type { Task } from '../../../server/engine/protocol/task.js';
+import { asRefusal } from '../../../server/engine/storage/files.js';
 import { JobStore } from '../../../server/engine/storage/job-store.js';
 import type { JobCommand } from '../../../server/model/controls.js';
 import type { SourceEvent } from '../../../server/model/events.js';
@@ -89,7 +90,7 @@ export class World {
   /** A refusal is an answer like any other; any other error fails the schedule. */
   async command(command: JobCommand) {
     return this.managed?.command(command).catch((error) => {
-      if (!(error instanceof Refusal)) this.errors.push(error);
+      if (!(asRefusal(error) instanceof Refusal)) this.errors.push(error);
     });
   }
 

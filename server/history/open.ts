@@ -6,21 +6,27 @@ import { SqliteHistory } from './sqlite-history.js';
 import { joinStore, openScratchStore, openStore } from './store/connect.js';
 import { reopening } from './store/connection.js';
 import { namingFaults } from './store/faults.js';
-import { inPlace, Thread } from './threads/thread.js';
+import { inPlace, Thread, type ThreadOptions } from './threads/thread.js';
 import { Writer } from './write/writer.js';
 
-const WRITER_THREAD = new URL('./threads/writer-thread.js', import.meta.url);
-const COPIER_THREAD = new URL('./threads/copier-thread.js', import.meta.url);
-const COPIER_IDLE_MS = 10_000;
+const WRITER_THREAD: ThreadOptions = {
+  script: new URL('./threads/writer-thread.js', import.meta.url),
+  resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 },
+};
+const COPIER_THREAD: ThreadOptions = {
+  script: new URL('./threads/copier-thread.js', import.meta.url),
+  resourceLimits: { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 128 },
+  idleLimitMs: 10_000,
+};
 
 /** Opens a history file, making or upgrading it where need be. Other processes may have it open too. */
 export async function openHistory(path: string): Promise<History> {
   const file = resolve(path);
   const store = namingFaults(file, () => openStore(file));
   return new SqliteHistory(reopening(file, joinStore, store), {
-    writes: new Thread<Writer>(WRITER_THREAD, file),
-    exports: new Thread<Copier>(COPIER_THREAD, file, COPIER_IDLE_MS),
-    backups: new Thread<Copier>(COPIER_THREAD, file, COPIER_IDLE_MS),
+    writes: new Thread<Writer>(file, WRITER_THREAD),
+    exports: new Thread<Copier>(file, COPIER_THREAD),
+    backups: new Thread<Copier>(file, COPIER_THREAD),
   });
 }
 

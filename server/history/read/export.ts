@@ -4,7 +4,7 @@ import type { CheckpointFilter } from '../../model/queries.js';
 import type { Store } from '../store/store.js';
 import { readPage } from './pages.js';
 
-const ROWS_PER_PART = 1000;
+const ROWS_PER_PART = 200;
 
 export type ExportFormat = 'csv' | 'json';
 

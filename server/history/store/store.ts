@@ -5,7 +5,7 @@ import { Texts } from './texts.js';
 
 export const LOCK_WAIT_MS = 5000;
 const WAL_LIMIT_BYTES = 16 * 2 ** 20;
-const PAGE_CACHE_KIB = 8000;
+const PAGE_CACHE_KIB = 4000;
 
 /** Trigger times from and to, both included. */
 export interface Span {

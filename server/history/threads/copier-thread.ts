@@ -3,4 +3,7 @@ import { Copier } from '../read/copier.js';
 import { joinStore } from '../store/connect.js';
 import { serve } from './serve.js';
 
-serve(new Copier(joinStore(file)));
+const store = joinStore(file);
+// A copy reads each page once.
+store.db.pragma('cache_size = -500');
+serve(new Copier(store));

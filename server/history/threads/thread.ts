@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import { type ResourceLimits, Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import { endpointOf } from './link.js';
 
@@ -21,22 +21,25 @@ export const inPlace = <Service>(service: Service): Runner<Service> => ({
   close: async () => {},
 });
 
-// V8 would let a busy thread's young generation grow to 48 MB.
-const YOUNG_GENERATION_MB = 12;
+export interface ThreadOptions {
+  script: URL;
+  /** V8 lets a busy thread's heap grow by tens of megabytes unless it is told otherwise. */
+  resourceLimits: ResourceLimits;
+  /** It ends after so long without a call. */
+  idleLimitMs?: number;
+}
 
 /** Runs a service on a worker thread that starts when first needed, again after a crash, and holds no idle process open. */
 export class Thread<Service> implements Runner<Service> {
-  readonly #script: URL;
   readonly #file: string;
-  readonly #idleLimitMs: number | undefined;
+  readonly #options: ThreadOptions;
   readonly #calls = new Set<Call<unknown>>();
   #running: { worker: Worker; service: Distant<Service> } | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(script: URL, file: string, idleLimitMs?: number) {
-    this.#script = script;
+  constructor(file: string, options: ThreadOptions) {
     this.#file = file;
-    this.#idleLimitMs = idleLimitMs;
+    this.#options = options;
   }
 
   call<Result>(work: (service: Distant<Service>) => Result | Promise<Result>): Promise<Result> {
@@ -50,7 +53,8 @@ export class Thread<Service> implements Runner<Service> {
       this.#calls.delete(call);
       if (this.#calls.size > 0) return;
       worker.unref();
-      if (this.#idleLimitMs) this.#idleTimer = setTimeout(() => this.close(), this.#idleLimitMs).unref();
+      const { idleLimitMs } = this.#options;
+      if (idleLimitMs) this.#idleTimer = setTimeout(() => this.close(), idleLimitMs).unref();
     });
   }
 
@@ -64,8 +68,8 @@ export class Thread<Service> implements Runner<Service> {
   }
 
   #start(): { worker: Worker; service: Distant<Service> } {
-    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
-    const worker = new Worker(this.#script, { workerData: this.#file, resourceLimits });
+    const { script, resourceLimits } = this.#options;
+    const worker = new Worker(script, { workerData: this.#file, resourceLimits });
     worker.on('error', (error) => this.#stop(worker, error));
     worker.on('exit', (code) => this.#stop(worker, new Error(`The history thread exited with code ${code}.`)));
     return { worker, service: wrap(endpointOf(worker)) as Distant<Service> };

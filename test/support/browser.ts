@@ -11,7 +11,7 @@ import { type Browser, type BrowserContextOptions, chromium, type Page } from 'p
 import { pathOf } from './requirements.js';
 
 /** What `npm run build` makes, and users run. */
-export const BUILT_PROGRAM = fileURLToPath(new URL('../../dist/server/cli/main.js', import.meta.url));
+const BUILT_PROGRAM = fileURLToPath(new URL('../../dist/server/cli/main.js', import.meta.url));
 
 export const launchBrowser = (): Promise<Browser> =>
   chromium.launch({ executablePath: pathOf(process.env.CHROMIUM ?? 'chromium') });
@@ -61,7 +61,7 @@ export async function jobUrl(serverUrl: string, name: string, headers = {}): Pro
 }
 
 export const WIDE = { width: 1440, height: 900 };
-export const NARROW = { width: 390, height: 800 };
+const NARROW = { width: 390, height: 800 };
 
 /** Between them, both themes and both languages at each width. */
 export const LOOKS: BrowserContextOptions[] = [

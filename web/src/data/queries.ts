@@ -44,7 +44,7 @@ export interface ApiOptions {
   live?: boolean;
 }
 
-export const apiQuery = <Reply>(
+const apiQuery = <Reply>(
   path: string,
   params: Params = {},
 ): { queryKey: [string, Params]; queryFn: () => Promise<Reply> } => ({

@@ -7,7 +7,6 @@ const SHAPES = {
   close: 'm4 4 8 8m0-8-8 8',
   copy: 'M6 6h7.5v7.5H6ZM3.5 10h-1V2.5H10v1',
   right: 'm6 3.5 4.5 4.5L6 12.5',
-  left: 'M10 3.5 5.5 8l4.5 4.5',
   down: 'M3.5 6 8 10.5 12.5 6',
   download: 'M8 2.5v8m-3-3 3 3 3-3M3 13.5h10',
   upload: 'M8 10.5v-8m-3 3 3-3 3 3M3 13.5h10',

@@ -42,7 +42,7 @@ const START_TIMEOUT_MS = 180_000;
 const OPENED_PACKAGES = ['lang', 'util', 'util.concurrent', 'util.concurrent.atomic', 'io', 'nio', 'net'];
 
 /** What goes between `java` and a main class to run it with this Flink. */
-export async function javaArguments(version: string, sources?: string[]) {
+async function javaArguments(version: string, sources?: string[]) {
   const classPath = [await compileJobs(version, sources), JOB_SOURCES, join(await installFlink(version), 'lib', '*')];
   return [
     '-Xmx3g',

@@ -21,24 +21,24 @@ const define = (options: Record<string, unknown>) =>
   Object.entries(options).flatMap(([key, value]) => ['-D', `${key}=${value}`]);
 const OFTEN = define({ [`${EC}interval`]: '10ms', [`${EC}min-pause`]: 0 });
 
-/** Resolves once the job has said something that matches, or has exited. */
-async function launch(args: string[], started: RegExp) {
+function launch(args: string[]) {
   const child = spawn(process.execPath, [...FROM_SOURCE, 'run', ...args], { env: { ...process.env, LC_ALL: 'C' } });
   onTestFinished(() => void child.kill('SIGKILL'));
   const exited = once(child, 'exit');
   let log = '';
-  await new Promise((resolve) => {
+  const checkpointed = new Promise((resolve) => {
     exited.then(resolve);
     child.stderr.on('data', (text) => {
       log += text;
-      if (started.test(log)) resolve(undefined);
+      if (log.includes('completed')) resolve(undefined);
     });
   });
-  return { child, exited, log: () => log };
+  return { child, exited, checkpointed, log: () => log };
 }
 
 test(`kill -9 at ${KILLS} random moments: every record is committed once`, { timeout: KILLS * 30_000 }, async () => {
   const random = seededRandom(1);
+  let startUpMs = 0;
   for (let killed = 0; killed < KILLS; killed += KILLS_PER_JOB) {
     const dataDir = scratchDir();
     const output = join(dataDir, 'output', 'ledger');
@@ -54,13 +54,15 @@ test(`kill -9 at ${KILLS} random moments: every record is committed once`, { tim
       ];
     };
     for (let kill = 0; kill < Math.min(KILLS_PER_JOB, KILLS - killed); kill++) {
-      // Most kills come among checkpoints; some come while the job is still starting or restoring.
-      const isEarly = random.chance(0.2);
-      const { child, exited, log } = await launch(
-        [...command(), '--records', '1000000000'],
-        isEarly ? /^/ : /completed/,
-      );
-      await sleep(random.below(isEarly ? 20 : 40));
+      const launchedAt = performance.now();
+      const { child, exited, checkpointed, log } = launch([...command(), '--records', '1000000000']);
+      // Most kills come among checkpoints. Some come late in the start-up, when the job is restoring.
+      if (kill > 0 && random.chance(0.25)) await sleep(startUpMs * (0.6 + 0.4 * random.next()));
+      else {
+        await checkpointed;
+        startUpMs = performance.now() - launchedAt;
+        await sleep(random.below(40));
+      }
       child.kill('SIGKILL');
       expect(await exited, log()).toEqual([null, 'SIGKILL']);
     }
@@ -93,7 +95,8 @@ test('it finishes, then does nothing, then goes on when asked for more; history 
 
 test('Ctrl-C suspends it, and --from starts elsewhere from its checkpoint', async () => {
   const [dataDir, otherDir] = [scratchDir(), scratchDir()];
-  const { child, exited } = await launch(['ledger', '--data-dir', dataDir, ...OFTEN], /completed/);
+  const { child, exited, checkpointed } = launch(['ledger', '--data-dir', dataDir, ...OFTEN]);
+  await checkpointed;
   child.kill('SIGINT');
   expect(await exited).toEqual([130, null]);
   const committed = checkLedger(join(dataDir, 'output', 'ledger'));

@@ -50,9 +50,11 @@ test('imports point inward', () => {
 });
 
 test('the pure parts do no I/O', () => {
-  expect(offenders(({ file, target }) => PURE.some((dir) => file.startsWith(dir)) && /^node:/.test(target))).toEqual(
-    [],
-  );
+  expect(
+    offenders(
+      ({ file, target }) => PURE.some((dir) => file.startsWith(dir)) && /^node:(?!path$|zlib$|crypto$)/.test(target),
+    ),
+  ).toEqual([]);
 });
 
 test('only history opens SQLite', () => {

@@ -7,6 +7,7 @@ import { addBackupCommand } from './backup.js';
 import { addExportCommand } from './export.js';
 import { addImportCommand } from './import.js';
 import { language } from './options.js';
+import { addRunCommand } from './run.js';
 import { addServeCommand } from './serve.js';
 
 const program = new Command('checkpoint-lens')
@@ -15,6 +16,7 @@ const program = new Command('checkpoint-lens')
   .showHelpAfterError('(add --help to see what it takes)');
 
 addServeCommand(program);
+addRunCommand(program);
 addAdviseCommand(program);
 addImportCommand(program);
 addExportCommand(program);
@@ -26,8 +28,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? 0 : 1);
 });
 
+// With a default command, commander would take a mistyped one for an argument of `serve`, and suggest nothing.
+const args = process.argv.slice(2);
+const namesNoCommand = args.length === 0 || /^-(?!h$|V$|-help$|-version$)/.test(args[0]!);
+
 try {
-  await program.parseAsync();
+  await program.parseAsync(namesNoCommand ? ['serve', ...args] : args, { from: 'user' });
 } catch (error) {
   if (!(error instanceof Refusal)) throw error;
   console.error(`checkpoint-lens: ${error.text[language]}`);

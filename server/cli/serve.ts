@@ -3,7 +3,7 @@ import type { ConfigFlags } from './config/load.js';
 import { collect, withDataDir } from './options.js';
 
 export function addServeCommand(program: Command): void {
-  withDataDir(program.command('serve', { isDefault: true }))
+  withDataDir(program.command('serve'))
     .description('run the dashboard (the default command)')
     .option('--port <port>', 'the port to listen on; 0 picks a free one (default: 8090)')
     .option('--host <address>', 'the address to listen on; beyond loopback, clients need a token (default: 127.0.0.1)')

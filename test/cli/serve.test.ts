@@ -1,27 +1,19 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { jobEvents } from '../support/events.js';
-import { cli, FROM_SOURCE, scratchDir, testServer } from '../support/server.js';
+import { cli, scratchDir, testServer } from '../support/server.js';
+import { FROM_SOURCE, startServerProcess } from '../support/server-process.js';
 
 async function serve(dataDir, ...args) {
-  const child = spawn(process.execPath, [...FROM_SOURCE, '--port', '0', '--data-dir', dataDir, ...args]);
-  onTestFinished(() => void child.kill('SIGKILL'));
-  const exited = once(child, 'exit');
-  let stderr = '';
-  child.stderr.on('data', (chunk) => {
-    stderr += chunk;
-  });
-  const url = String((await Promise.race([once(child.stdout, 'data'), exited]))[0]).trim();
-  expect(url, stderr).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
-  const get = async (path) => (await fetch(`${url}${path}`)).json();
-  return { url, get, stderr: () => stderr, end: (signal) => child.kill(signal) && exited };
+  const server = await startServerProcess(args, { program: FROM_SOURCE, dataDir });
+  onTestFinished(() => void server.stop('SIGKILL'));
+  expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+  return server;
 }
 
-const VISITORS = '/api/jobs/unique-visitors';
-const completed = async (server) => (await server.get(`${VISITORS}/checkpoints?status=COMPLETED`)).checkpoints ?? [];
+const VISITORS = '/jobs/unique-visitors';
+const completed = async (server) => (await server.api(`${VISITORS}/checkpoints?status=COMPLETED`)).checkpoints ?? [];
 
 test.each(['SIGINT', 'SIGKILL'])(
   'after %s the history is whole, and the job resumes from its checkpoint',
@@ -30,15 +22,15 @@ test.each(['SIGINT', 'SIGKILL'])(
     const first = await serve(dataDir);
     await expect.poll(() => completed(first)).not.toEqual([]);
     const [shown] = await completed(first);
-    expect(await first.end(signal)).toEqual(signal === 'SIGINT' ? [0, null] : [null, signal]);
+    expect(await first.stop(signal)).toEqual(signal === 'SIGINT' ? [0, null] : [null, signal]);
 
     const second = await serve(dataDir);
     await expect.poll(async () => (await completed(second))[0].id).toBeGreaterThan(shown.id);
     const { id, triggerTimestamp, endToEndDuration } = shown;
     expect(await completed(second)).toContainEqual(expect.objectContaining({ id, triggerTimestamp, endToEndDuration }));
-    const { incidents } = await second.get(`${VISITORS}/incidents`);
+    const { incidents } = await second.api(`${VISITORS}/incidents`);
     expect(incidents.find(({ kind }) => kind === 'restore').checkpointId).toBeGreaterThanOrEqual(shown.id);
-    await second.end('SIGINT');
+    await second.stop('SIGINT');
   },
 );
 
@@ -63,8 +55,8 @@ test('given a public URL and no token, it makes one and prints a sign-in link', 
   const server = await serve(dataDir, '--no-samples', '--public-url', 'https://ops.example.com/lens');
   const token = readFileSync(join(dataDir, 'token'), 'utf8');
   expect(statSync(join(dataDir, 'token')).mode & 0o777).toBe(0o600);
-  await expect.poll(server.stderr).toContain(`https://ops.example.com/lens/#token=${token}`);
-  expect((await server.get('/api/jobs')).error).toBe('unauthorized');
+  await expect.poll(server.log).toContain(`https://ops.example.com/lens/#token=${token}`);
+  expect((await server.api('/jobs')).error).toBe('unauthorized');
   expect((await fetch(`${server.url}/api/jobs`, { headers: { authorization: `Bearer ${token}` } })).status).toBe(200);
 });
 
@@ -77,7 +69,7 @@ test('export and backup work beside a server that is writing', async () => {
   expect((await run('export', 'Orders, daily')).stdout.trim().split('\n')).toHaveLength(4);
   const from = new Date(job.timeOf(2)).toISOString();
   const { stdout } = await run('export', 'a'.repeat(32), '--format', 'json', '--from', from);
-  expect(JSON.parse(stdout).checkpoints.map(({ id }) => id)).toEqual([2, 3]);
+  expect(JSON.parse(stdout).map(({ id }) => id)).toEqual([2, 3]);
   expect((await run('export', 'Orders')).stderr).toMatch(/no job "Orders".*Jobs held: orders/);
   expect((await run('export', 'x', '--from', '01/02/2027')).stderr).toContain('with its zone');
 
@@ -89,5 +81,9 @@ test('export and backup work beside a server that is writing', async () => {
 
 test('--version prints the version, and a mistyped command starts nothing', async () => {
   expect((await cli(['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
-  expect(await cli(['advize'])).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('advize') });
+  expect(await cli(['advize'])).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('Did you mean advise'),
+  });
 });

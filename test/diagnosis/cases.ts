@@ -131,6 +131,10 @@ export const CASES: Record<string, [unknown, string[]]> = {
     ['timer-storm count warning ?timers-or-record'],
   ],
   'a slow synchronous phase': [scenario(times(5, { sink: { sync: 6000 } })), ['slow-sync-phase sink warning']],
+  'a queue behind a slow synchronous phase': [
+    scenario(times(5, { sink: { sync: 4000, queue: 2600 } })),
+    ['slow-sync-phase sink warning', '> backpressure sink warning ?no-load'],
+  ],
   'a flush before the barrier is passed on': [
     scenario(times(5, { count: { flush: 6000 } })),
     ['slow-sync-phase count warning ?flush-or-jobmanager'],

@@ -52,9 +52,17 @@ function canExplain(finding: Finding): boolean {
   return finding.severity !== 'info';
 }
 
+/** Records pile up in front of an operator while it stalls in its snapshot. */
+function isStallBehind(finding: Finding, other: Finding): boolean {
+  if (finding.cause !== 'backpressure' || other.cause !== 'slow-sync-phase') return false;
+  return finding.operator?.id === other.operator?.id && other.figures.syncMs >= (finding.figures.queuedMs ?? 0);
+}
+
 function rootOf(finding: Finding, findings: readonly Finding[]): Finding {
   const causes = explanationsOf(finding);
-  const explanation = findings.find((other) => causes.includes(other.cause) && canExplain(other));
+  const explanation = findings.find(
+    (other) => (causes.includes(other.cause) && canExplain(other)) || isStallBehind(finding, other),
+  );
   return explanation ? rootOf(explanation, findings) : finding;
 }
 

@@ -17,7 +17,7 @@ export function slowness(recent: Recent): Finding[] {
 /** A job's first checkpoint is slowed by its start, so one alone counts only if it failed or outlasted the interval. */
 function fromOneCheckpoint({ timed: [only], budgetMs }: Recent, findings: Finding[]): Finding[] {
   if (only?.row.status === 'COMPLETED' && only.durationMs < Math.min(budgetMs, LONG_DURATION_MS)) return [];
-  return findings.map((finding) => ({ ...finding, doubt: finding.doubt ?? 'few-checkpoints' }));
+  return only?.whole ? findings.map((one) => ({ ...one, doubt: one.doubt ?? 'few-checkpoints' })) : findings;
 }
 
 function lastingSlowness(recent: Recent): Finding[] {

@@ -14,6 +14,8 @@ function argumentsFor({ keys, recordsPerSecond, incremental, directory }: Trial,
   const changelog = [
     'state.changelog.enabled=true',
     'state.changelog.storage=filesystem',
+    // By default a restored job has to take one full checkpoint, which the changelog cannot do.
+    'execution.state-recovery.claim-mode=CLAIM',
     `state.changelog.dstl.dfs.base-path=file://${join(directory, 'changelog')}`,
   ];
   return [
@@ -70,6 +72,7 @@ async function measure(flink: RunningFlink, trial: Trial, isRestored: boolean): 
   const rows = (await flink.get(checkpoints)).history.filter(
     (row) => row.status === 'COMPLETED' && row.trigger_timestamp >= first.at,
   );
+  if (rows.length === 0) throw new Error(`Flink completed no checkpoint. Its log ends:\n${flink.log().slice(-6000)}`);
   const details = await Promise.all(
     rows.map(({ id }) => flink.get(`${checkpoints}/details/${id}/subtasks/${last.vertex}`)),
   );

@@ -36,7 +36,8 @@ describeWith('chromium', 'the Advice tab', () => {
     await limit.fill('soon');
     await limit.press('Enter');
     expect(await page.getByRole('alert').innerText()).toContain('such as 30 s or 5 min');
-    await limit.fill('0.5s');
+    await limit.selectText();
+    await limit.pressSequentially('0.5s');
     await limit.press('Enter');
     await page.reload();
     await page.locator('#settings .notice.tone-warning').getByText('500 ms').waitFor();

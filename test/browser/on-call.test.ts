@@ -95,6 +95,7 @@ describeWith('chromium', 'on call for a Flink job whose checkpoints expire', () 
     await page.getByLabel('How long to silence it').selectOption({ label: '4 h' });
     await button(page, 'Silence').press('Enter');
     await page.getByText(/^Nothing is sent until/).waitFor();
+    expect(await usabilityProblems(page)).toEqual([]);
     const [alert] = (await (await page.request.get(`${server.url}/api/alerts`)).json()).alerts;
     expect(Math.floor((alert.silencedUntil - alert.firedAt) / 3_600_000)).toBe(4);
     await page.keyboard.press('Enter');
@@ -117,6 +118,7 @@ describeWith('chromium', 'on call for a Flink job whose checkpoints expire', () 
     const { page, errors } = await signedIn('/alerts', READ_TOKEN);
     await page.getByText('Read-only').waitFor();
     await page.getByRole('link', { name: 'See the cause and the fix' }).waitFor();
+    expect(await usabilityProblems(page)).toEqual([]);
     expect(await page.locator('main').getByRole('button').count()).toBe(0);
     await page.getByRole('link', { name: 'See the cause and the fix' }).click();
     await page.getByRole('row', { name: 'Expiries an hour' }).waitFor();

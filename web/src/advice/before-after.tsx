@@ -99,7 +99,7 @@ function Compared({ comparison }: { comparison: Comparison }): JSX.Element {
       </Notice>
       <div class="advice-split">
         <OutcomeTable label={text.sections.check} figures={MEASURED_FIGURES} cases={cases} />
-        <div class="stack tight">
+        <div class="stack">
           <Facts
             facts={[
               [text.before, before && <RunFacts run={before} />],

@@ -8,7 +8,7 @@ import { jobPath } from '../paths.js';
 import { textOf } from '../preferences.js';
 import { Button } from '../ui/button.js';
 import { Card } from '../ui/card.js';
-import { ActionError, Empty, Notice } from '../ui/states.js';
+import { ActionError, Notice } from '../ui/states.js';
 import { GoalForm } from './goal-form.js';
 import { NoteList } from './note-list.js';
 import { SectionLink } from './section-link.js';
@@ -60,7 +60,7 @@ export function Recommendations({ job, advice, request, isCurrent }: Recommendat
         ))}
         <div class={changes.length > 0 ? 'advice-split even' : 'stack'} aria-busy={!isCurrent}>
           <div class="stack tight">
-            {changes.length > 0 ? <SettingDiff rows={changes} /> : <Empty title={text.noChange} icon="ok" tone="ok" />}
+            {changes.length > 0 ? <SettingDiff rows={changes} /> : <NoChange advice={advice} />}
             <KeptSettings rows={kept} />
           </div>
           <div class="stack">
@@ -71,6 +71,12 @@ export function Recommendations({ job, advice, request, isCurrent }: Recommendat
       </div>
     </Card>
   );
+}
+
+function NoChange({ advice }: { advice: Advice }): JSX.Element {
+  const text = textOf(advicePageText);
+  const isWell = advice.findings.every(({ severity }) => severity === 'info');
+  return <Notice tone={isWell ? 'ok' : 'neutral'}>{isWell ? text.noChange : text.noChangeHelps}</Notice>;
 }
 
 function KeptSettings({ rows }: { rows: Recommendation[] }): JSX.Element | null {

@@ -43,7 +43,12 @@ export function WhatIfCard({ job, advice }: { job: JobView; advice: Advice }): J
     </>
   );
   return (
-    <Card id="what-if" title={text.sections['what-if']} hint={text.whatIfHint} actions={actions}>
+    <Card
+      id="what-if"
+      title={text.sections['what-if']}
+      hint={text.whatIfHint}
+      actions={(query.error || query.data?.proposed) && actions}
+    >
       <Loaded query={query} heightPx={300}>
         {({ current, proposed, assumptions }) =>
           proposed ? (

@@ -138,7 +138,7 @@ describeWith('flink', 'watching a real Flink', () => {
       expect(await cli(['import', ...logFiles, '--data-dir', dataDir])).toMatchObject({ code: 0 });
       await expect.poll(async () => (await rows()).map(keyOf).sort()).toEqual(logged.map(keyOf).sort());
       expectRowsToMatch(await rows(), logged);
-      expect((await incidents('gap')).filter(({ missing }) => missing > 0)).toEqual([]);
+      expect(await incidents('gap')).toEqual([]);
       expect((await server.api(`${JOB}/runs`)).runs).toHaveLength(2);
     },
   );

@@ -75,6 +75,11 @@ export class InputGate {
     this.#recovered = { channel, barriers: [], end: count, capturedTo: 0 };
   }
 
+  /** Older checkpoints have ended, so their barriers hold nothing up from the next `poll` on. */
+  giveUpBelow(checkpointId: number): void {
+    this.#floorId = Math.max(this.#floorId, checkpointId);
+  }
+
   /** Looks at the channels and handles one barrier, if one is due. Call it until it returns false, then `next`. */
   poll(): boolean {
     for (const input of this.#inputs) this.#collect(input);
@@ -115,7 +120,7 @@ export class InputGate {
     for (let barrier = input.channel.takeBarrier(); barrier; barrier = input.channel.takeBarrier()) {
       input.barriers.push(barrier);
       if (distance(input.end, barrier.position) > 0) input.end = barrier.position;
-      this.#floorId = Math.max(this.#floorId, barrier.oldestPendingId);
+      this.giveUpBelow(barrier.oldestPendingId);
     }
   }
 
@@ -210,7 +215,7 @@ export class InputGate {
     if (tracked.arrived.size < this.#inputs.length) return false;
     tracked.durationMs = this.clock.monotonic() - tracked.startedAt;
     this.#tracked.delete(tracked.barrier.id);
-    this.#floorId = Math.max(this.#floorId, tracked.barrier.id + 1);
+    this.giveUpBelow(tracked.barrier.id + 1);
     return true;
   }
 }

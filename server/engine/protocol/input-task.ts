@@ -5,7 +5,7 @@ import type { StoredSnapshot, SubtaskState } from '../storage/metadata.js';
 import { readSections } from '../storage/state-file.js';
 import { InputGate } from './input-gate.js';
 import type { Activity } from './load-meter.js';
-import type { Measurement } from './messages.js';
+import type { Command, Measurement } from './messages.js';
 import { BATCH_RECORDS, Task } from './task.js';
 
 /** A slowed subtask looks for barriers about this often. */
@@ -21,6 +21,12 @@ export abstract class InputTask extends Task {
     this.context.clock,
     { snapshot: (alignment) => this.checkpoint(alignment), subsumed: (id) => this.declineAsSubsumed(id) },
   );
+
+  override receive(command: Command): void {
+    super.receive(command);
+    // Barriers say this too, but a newer one may be stuck behind the very channel that an ended checkpoint blocks.
+    if (command.kind === 'trigger') this.#gate.giveUpBelow(command.barrier.oldestPendingId);
+  }
 
   /** Handles `count` records from the channel's position on. `record` already looks at the channel's memory. */
   protected abstract process(channel: Channel, count: number): void;

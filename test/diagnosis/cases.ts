@@ -135,6 +135,10 @@ export const CASES: Record<string, [unknown, string[]]> = {
     scenario(times(5, { sink: { sync: 4000, queue: 2600 } })),
     ['slow-sync-phase sink warning', '> backpressure sink warning ?no-load'],
   ],
+  'a slow synchronous phase behind a slower upload': [
+    scenario(times(5, { ...upload(6000, MIB), sink: { sync: 4000 } })),
+    ['slow-storage count warning', 'slow-sync-phase sink warning'],
+  ],
   'a flush before the barrier is passed on': [
     scenario(times(5, { count: { flush: 6000 } })),
     ['slow-sync-phase count warning ?flush-or-jobmanager'],

@@ -54,13 +54,24 @@ export function trace(recent: Recent, timed: readonly Timed[]): Traced[] {
 /** The checkpoints in which this wait was a fault. Near the timeout there is half as much time to spare. */
 export function delayedBy(recent: Recent, traced: readonly Traced[], wait: Wait): Delayed[] {
   return traced.flatMap(({ path, ...one }) => {
-    const waitMs = totalWaitMs(path, wait);
+    const hops = wait === 'sync' && path.length > 0 ? longestStall(one) : path;
+    const waitMs = totalWaitMs(hops, wait);
     const budgetMs = isNearTimeout(recent, one) ? recent.budgetMs / 2 : recent.budgetMs;
     const leads = one.durationMs >= SLOW_SHARE * budgetMs && wait === highest(WAITS, (any) => totalWaitMs(path, any));
     const isFault = waitMs >= ORDINARY_WAIT_MS && (leads || waitMs >= FAULT_SHARES[wait] * budgetMs);
     const confirmed = wait === 'queue' && waitMs >= Math.max(CONFIRMED_QUEUE.leastMs, CONFIRMED_QUEUE.share * budgetMs);
-    return isFault || (confirmed && bottleneckOf(recent)) ? [{ ...one, hop: holderOf(path, wait)!, waitMs }] : [];
+    return isFault || (confirmed && bottleneckOf(recent)) ? [{ ...one, hop: holderOf(hops, wait)!, waitMs }] : [];
   });
+}
+
+/** A synchronous phase stops an operator's work even where something else makes the checkpoint longer still. */
+function longestStall({ row }: Timed): Hop[] {
+  const hops = (row.operators ?? []).flatMap(({ operatorId, subtasks = [] }) => {
+    const subtask = highest(subtasks, ({ sync }) => sync ?? -Infinity);
+    return subtask ? [{ operatorId, subtask, waits: { queue: 0, sync: subtask.sync!, upload: 0, other: 0 } }] : [];
+  });
+  const longest = highest(hops, ({ waits }) => waits.sync);
+  return longest ? [longest] : [];
 }
 
 export function delayOf(wait: Wait, all: readonly Delayed[]): Delay {

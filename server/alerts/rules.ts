@@ -10,7 +10,7 @@ export type Breach =
   | { rule: 'failures-near-tolerance'; failures: number; tolerated: number }
   | { rule: 'duration-near-timeout'; durationMs: number; timeoutMs: number }
   | { rule: 'restart-loop'; restarts: number; windowMs: number }
-  | { rule: 'cluster-unreachable'; problem?: string };
+  | { rule: 'cluster-unreachable'; problem?: SourceStatus['problem'] };
 
 /** How long a rule must stay broken before it fires, and stay clear before it resolves. The second stops flapping. */
 export const PATIENCE: Record<AlertRule, { fireAfterMs: number; resolveAfterMs: number }> = {

@@ -37,7 +37,7 @@ function wordBreach(breach: Breach, language: Language): string {
     case 'restart-loop':
       return text.restarts(breach.restarts, time(breach.windowMs));
     case 'cluster-unreachable':
-      return text.unreachable(plainLine(breach.problem ?? ''));
+      return text.unreachable(plainLine(breach.problem?.[language] ?? ''));
   }
 }
 

@@ -6,7 +6,7 @@ import type { JobDetail, JobOverview } from '../model/job.js';
 import type { Log, Source } from '../model/source.js';
 import type { Catalogue } from '../text/catalogue.js';
 import { plainLine } from '../text/format.js';
-import { Refusal, refusal } from '../text/refusal.js';
+import { refusal, textOfError } from '../text/refusal.js';
 import { serverText } from '../text/server.js';
 
 /** Sources feeding one history. Each change is announced only once it is stored, so nothing shown can be lost. */
@@ -39,7 +39,7 @@ export class Lens extends EventEmitter<{ change: [JobChange] }> {
   readonly record = async (events: readonly SourceEvent[]): Promise<JobChange[]> => {
     const changes = await this.history.record(events).catch((error: Error) => {
       if (!this.historyProblem) this.log.error({ cause: error.message }, 'history cannot be written');
-      this.historyProblem = error instanceof Refusal ? error.text : { en: error.message, zh: error.message };
+      this.historyProblem = textOfError(error);
       throw error;
     });
     if (this.historyProblem) this.log.info({}, 'history is being written again');

@@ -2,7 +2,7 @@ import type { CommandResult, JobCommand, JobControls, SourceStatus } from '../mo
 import { isAtLeast } from '../model/flink-version.js';
 import type { JobHandle, Source, SourceContext } from '../model/source.js';
 import { flinkText } from '../text/flink.js';
-import { Refusal, refusal } from '../text/refusal.js';
+import { refusal, textOfError } from '../text/refusal.js';
 import { FlinkClient } from './client/client.js';
 import type { ClusterConfig } from './cluster-config.js';
 import { ClusterWatcher } from './collector/cluster-watcher.js';
@@ -40,8 +40,7 @@ export class FlinkSource implements Source {
       address,
       flinkVersion: this.#watcher?.facts.flinkVersion,
       lastContactAt,
-      problem: problem?.message,
-      problemText: problem instanceof Refusal ? problem.text : undefined,
+      problem: problem && textOfError(problem),
       clockOffsetMs: clock.offsetMs(),
       requestsPerSecond: budget.recentPerSecond(),
       requestBudget: budget.perSecond,

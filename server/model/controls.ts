@@ -60,9 +60,8 @@ export const SourceStatus = Type.Object({
   address: words('Without credentials'),
   flinkVersion: words('As the cluster reports it'),
   lastContactAt: figure('The last good reply'),
-  problem: words('Why it is out of reach'),
-  problemText: Type.Optional(
-    Type.Object({ en: Type.String(), zh: Type.String() }, { description: 'The problem in each language' }),
+  problem: Type.Optional(
+    Type.Object({ en: Type.String(), zh: Type.String() }, { description: 'What went wrong last, in each language' }),
   ),
   clockOffsetMs: figure("The cluster's clock minus ours"),
   requestsPerSecond: figure('Recent rate'),

@@ -20,3 +20,7 @@ export const refusal = <Entries>(
   entries: Catalogue<Entries>,
   say: (text: Entries) => string,
 ): Refusal => new Refusal(kind, { en: say(entries.en), zh: say(entries.zh) });
+
+/** Any error in each language. One that we did not word reads the same in both. */
+export const textOfError = (error: Error): Catalogue<string> =>
+  error instanceof Refusal ? error.text : { en: error.message, zh: error.message };

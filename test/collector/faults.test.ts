@@ -24,10 +24,10 @@ describe.concurrent('a Flink that misbehaves', () => {
     const source = await watch({ timeoutMs: 2000 });
     await expect.poll(ids).toEqual([1, 2]);
     flink.misbehave = () => MISBEHAVIOURS[fault];
-    await expect.poll(() => source.status().problem).toMatch(cause);
+    await expect.poll(() => source.status().problem?.en).toMatch(cause);
     expect(source.status()).toMatchObject({
       lastContactAt: expect.any(Number),
-      problemText: { zh: expect.stringMatching(/\p{Script=Han}/u) },
+      problem: { zh: expect.stringMatching(/\p{Script=Han}/u) },
     });
     await expect.poll(() => source.status().state).toBe('unreachable');
     job.checkpoint(3);
@@ -45,7 +45,7 @@ describe.concurrent('a Flink that misbehaves', () => {
     const source = await watch({ timeoutMs: 60_000 });
     await expect
       .poll(() => source.status())
-      .toMatchObject({ state: 'ok', problem: expect.stringMatching(/limit of 32 MB/) });
+      .toMatchObject({ state: 'ok', problem: { en: expect.stringMatching(/limit of 32 MB/) } });
     good.checkpoint();
     await expect.poll(ids).toEqual([1]);
   });

@@ -123,7 +123,7 @@ describe.concurrent('what is stored', () => {
     await expect.poll(() => incidents('exception')).toHaveLength(1);
     await expect.poll(rows).toMatchObject([{ externalPath: `s3://bucket/${job.id}/chk-1` }]);
     flink.misbehave = () => MISBEHAVIOURS.denies;
-    await expect.poll(() => source.status().problem).toMatch(/refused access/);
+    await expect.poll(() => source.status().problem?.en).toMatch(/refused access/);
     expect(JSON.stringify([emitted, logged, source.status()])).not.toMatch(/secret|AKIA|Basic/);
   });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { restorePoints } from '../../server/model/restore-point.js';
 import { joinRows, matchesFilter, updateRows, withPushedRows } from '../../web/src/data/rows.js';
-import { restorePoints } from '../../web/src/job/overview/restore-point.js';
 
 const row = (id, status, more = {}) => ({ id, runId: 1, triggerTimestamp: id * 1000, status, ...more });
 const brief = (rows) => rows.map(({ id, status }) => `${id} ${status}`);

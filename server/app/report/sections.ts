@@ -4,7 +4,8 @@ import type { WordedFinding } from '../../model/finding.js';
 import type { IncidentRow } from '../../model/incident.js';
 import type { JobDetail } from '../../model/job.js';
 import type { SeriesBucket, Summary } from '../../model/queries.js';
-import { isLive, isSavepoint } from '../../model/vocabulary.js';
+import { restorePoints } from '../../model/restore-point.js';
+import { isLive } from '../../model/vocabulary.js';
 import type { Language } from '../../text/catalogue.js';
 import { formatBytes, formatCount, formatDuration, plainLine } from '../../text/format.js';
 import { reportText } from '../../text/report.js';
@@ -59,22 +60,11 @@ ${finding.checkpoints.length > 0 && html`<p><b>${text.seenIn}</b> ${finding.chec
 
 export function restorePath({ job, language }: ReportData): Markup {
   const text = reportText[language];
-  const [newest] = [job.latest.completed, job.latest.savepoint]
-    .filter((row): row is CheckpointRow => row !== undefined && canRestoreFrom(row, job))
-    .sort((a, b) => b.triggerTimestamp - a.triggerTimestamp);
+  const newest = restorePoints(job).find(({ fate }) => fate !== 'deleted');
   if (!newest) return html`<h2>${text.restore}</h2><p>${text.noRestorePath}</p>`;
-  const mayGo = isLive(job.state) && !isSavepoint(newest.type);
-  return html`<h2>${text.restore}</h2><pre>${newest.externalPath}</pre>
-<p>${text.takenAt(newest.id, timeOf(newest.triggerTimestamp))} ${mayGo && text.mayBeSuperseded}</p>`;
-}
-
-/** Flink's last reply can come before it has deleted the checkpoints of a job that ended, so retention decides too. */
-function canRestoreFrom({ externalPath, discarded, type, runId }: CheckpointRow, { run }: JobDetail): boolean {
-  if (!externalPath || externalPath.startsWith('<') || discarded) return false;
-  if (isSavepoint(type) || runId !== run.id) return true;
-  const { retention } = run.settings;
-  if (run.state === 'CANCELED') return retention === undefined || retention === 'RETAIN_ON_CANCELLATION';
-  return run.state === 'FAILED' ? retention !== 'NO_EXTERNALIZED_CHECKPOINTS' : run.state !== 'FINISHED';
+  const mayGo = isLive(job.state) && !newest.isSavepoint;
+  return html`<h2>${text.restore}</h2><pre>${newest.path}</pre>
+<p>${text.takenAt(newest.checkpointId, timeOf(newest.triggerTimestamp))} ${mayGo && text.mayBeSuperseded}</p>`;
 }
 
 export function charts({ job, series, incidents, language }: ReportData): Markup {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { SourceStatus } from '../../../server/model/controls.js';
 import { pageText } from '../../../server/text/page-common.js';
-import { textOf } from '../preferences.js';
+import { language, textOf } from '../preferences.js';
 import { showTime } from '../ui/format.js';
 import { Notice } from '../ui/states.js';
 
@@ -12,7 +12,7 @@ export function UnreachableNotice({ source }: { source: SourceStatus | undefined
     <Notice tone="warning">
       <strong>{text.unreachable(source.name)}</strong>{' '}
       {source.lastContactAt === undefined ? text.noContactYet : text.lastContact(showTime(source.lastContactAt))}{' '}
-      {source.problem}
+      {source.problem?.[language.value]}
     </Notice>
   );
 }

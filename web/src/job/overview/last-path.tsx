@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { type RestorePoint, restorePoints } from '../../../../server/model/restore-point.js';
 import type { JobView } from '../../../../server/model/views.js';
 import { overviewText } from '../../../../server/text/page-overview.js';
 import { textOf } from '../../preferences.js';
@@ -6,7 +7,6 @@ import { Card } from '../../ui/card.js';
 import { Copyable } from '../../ui/copy-button.js';
 import { type Fact, Facts } from '../../ui/facts.js';
 import { Notice } from '../../ui/states.js';
-import { type RestorePoint, restorePoints } from './restore-point.js';
 
 function factsOf({ path, parent, checkpointId, isSavepoint }: RestorePoint): Fact[] {
   const text = textOf(overviewText);

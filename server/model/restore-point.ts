@@ -1,10 +1,11 @@
-import type { JobDetail } from '../../../../server/model/job.js';
+import type { JobDetail } from './job.js';
 
 export interface RestorePoint {
   path: string;
   /** Where a newer checkpoint would be, had one completed unseen. */
   parent: string;
   checkpointId: number;
+  triggerTimestamp: number;
   isSavepoint: boolean;
   /** What the job's retention does with it. */
   fate: 'kept' | 'deleted' | 'deleted-on-cancel' | 'deleted-on-end' | 'unknown';
@@ -36,6 +37,7 @@ export function restorePoints(job: Pick<JobDetail, 'state' | 'run' | 'latest'>):
       // The retention at hand is the newest run's, and says nothing of an earlier run's files.
       const retained = row.runId === job.run.id ? fateOf(job) : 'unknown';
       const fate = isSavepoint ? 'kept' : row.discarded ? 'deleted' : retained;
-      return [{ path, parent: folder.slice(0, folder.lastIndexOf('/')), checkpointId: row.id, isSavepoint, fate }];
+      const parent = folder.slice(0, folder.lastIndexOf('/'));
+      return [{ path, parent, checkpointId: row.id, triggerTimestamp: row.triggerTimestamp, isSavepoint, fate }];
     });
 }

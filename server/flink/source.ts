@@ -2,7 +2,7 @@ import type { CommandResult, JobCommand, JobControls, SourceStatus } from '../mo
 import { isAtLeast } from '../model/flink-version.js';
 import type { JobHandle, Source, SourceContext } from '../model/source.js';
 import { flinkText } from '../text/flink.js';
-import { refusal, textOfError } from '../text/refusal.js';
+import { type Refusal, refusal, textOfError } from '../text/refusal.js';
 import { FlinkClient } from './client/client.js';
 import type { ClusterConfig } from './cluster-config.js';
 import { ClusterWatcher } from './collector/cluster-watcher.js';

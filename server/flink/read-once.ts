@@ -39,7 +39,7 @@ export async function readClusterOnce(config: ClusterConfig): Promise<SourceEven
 
 async function readJobOnce(reads: JobReads, events: RunEvents, facts: ClusterFacts): Promise<SourceEvent[]> {
   const job = await reads.job('poll');
-  const [settings, exceptions = [], statistics, load] = await Promise.all([
+  const [configured, exceptions = [], statistics, load] = await Promise.all([
     reads.settings(facts.settings),
     reads.exceptions().catch(absentIfFaulty),
     reads.checkpoints().then(async (reply) => reply && { ...reply, rows: await withDetail(reads, rowsOf(reply)) }),
@@ -47,6 +47,7 @@ async function readJobOnce(reads: JobReads, events: RunEvents, facts: ClusterFac
   ]);
   const { name, state, endedAt, operators } = job;
   const { flinkVersion } = facts;
+  const settings = { ...configured, ...job.settings };
   const incidents = [...job.stateChanges, ...exceptions, ...(statistics?.restore ? [statistics.restore] : [])];
   return [
     events.facts({ name, state, endedAt, operators, flinkVersion, settings, counts: statistics?.counts }),

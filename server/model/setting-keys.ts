@@ -1,7 +1,7 @@
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from './duration.js';
 import { isAtLeast } from './flink-version.js';
 import type { ResolvedSettings, Settings } from './settings.js';
-import { MODES, RESTART_STRATEGIES, RETENTIONS } from './vocabulary.js';
+import { MODES, RESTART_STRATEGIES, RETENTIONS, RUNTIME_MODES } from './vocabulary.js';
 
 export const JAVA_INT_MAX = 2_147_483_647;
 
@@ -128,6 +128,7 @@ export const SETTING_KEYS: Record<keyof Settings, SettingKey> = {
   },
   bufferDebloat: { key: 'taskmanager.network.memory.buffer-debloat.enabled', rule: boolean },
   historySize: { key: 'web.checkpoints.history', rule: integer(0) },
+  runtimeMode: { key: 'execution.runtime-mode', rule: { kind: 'choice', choices: RUNTIME_MODES } },
 };
 
 export const SETTING_FIELDS = Object.keys(SETTING_KEYS) as (keyof Settings)[];

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { MODES, RESTART_STRATEGIES, RETENTIONS } from './vocabulary.js';
+import { MODES, RESTART_STRATEGIES, RETENTIONS, RUNTIME_MODES } from './vocabulary.js';
 
 /** What decides how a job checkpoints and restarts, with nothing left unknown. Keys are in setting-keys.ts. */
 export const ResolvedSettings = Type.Object({
@@ -46,6 +46,7 @@ export const Settings = Type.Partial(
     changelogStorage: Type.String(),
     bufferDebloat: Type.Boolean(),
     historySize: Type.Integer(),
+    runtimeMode: Type.Enum(RUNTIME_MODES),
   }),
 );
 export type Settings = Static<typeof Settings>;

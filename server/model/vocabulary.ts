@@ -38,6 +38,7 @@ export const ENGINE_SOURCE = 'samples';
 export const FILES_SOURCE = 'files';
 
 export const MODES = ['EXACTLY_ONCE', 'AT_LEAST_ONCE'] as const;
+export const RUNTIME_MODES = ['STREAMING', 'BATCH', 'AUTOMATIC'] as const;
 export const RETENTIONS = ['NO_EXTERNALIZED_CHECKPOINTS', 'DELETE_ON_CANCELLATION', 'RETAIN_ON_CANCELLATION'] as const;
 export const RESTART_STRATEGIES = ['fallback', 'none', 'fixed-delay', 'failure-rate', 'exponential-delay'] as const;
 

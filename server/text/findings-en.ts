@@ -1,4 +1,4 @@
-import type { Expiries, Pace, Upload } from '../advisor/diagnosis/finding.js';
+import type { Expiries, Pace, Upload } from '../model/diagnosis.js';
 import type { CauseText, FindingText } from './findings.js';
 import { given, quoted } from './findings-parts.js';
 import {
@@ -136,7 +136,7 @@ const causes: CauseText = {
   'storage-errors': ({ failed, among, error }, who) => ({
     title: 'Writes to checkpoint storage fail',
     message: `${ofLast(failed, among)} failed while being written${given(who, (name) => `, mostly in ${name}`)}.${withError(error)}`,
-    remedy: `${error ? '' : 'The JobManager log has the error, under "Decline checkpoint". '}Check the storage for throttling, permissions and free space. Tolerate a few failures, so that one bad write does not restart the job.`,
+    remedy: `${error ? '' : 'The JobManager log has the error, under "Decline checkpoint". '}Check the storage for throttling, permissions and free space. The job should tolerate a few failures, so that one bad write does not restart it.`,
   }),
   'storage-limit': ({ failed, limitBytes, subtaskBytes, reachedInMs }, who) => ({
     title: `State ${failed > 0 ? 'has outgrown' : 'is about to outgrow'} JobManager storage`,

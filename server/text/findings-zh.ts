@@ -1,4 +1,4 @@
-import type { Expiries, Pace, Upload } from '../advisor/diagnosis/finding.js';
+import type { Expiries, Pace, Upload } from '../model/diagnosis.js';
 import type { CauseText, FindingText } from './findings.js';
 import { given, quoted } from './findings-parts.js';
 import { formatBytes as bytes, formatCount as count, formatDuration, formatPercent as percent } from './format.js';
@@ -159,7 +159,7 @@ const causes: CauseText = {
   'interval-too-short': ({ verdict, durationMs, intervalMs, observed, shortestSafeMs, overlapping }) => ({
     title: verdict === 'wrong' ? '间隔太短' : '间隔勉强够用',
     message: `检查点耗时 ${time(durationMs)}，${observed ? '而从触发时间看，间隔不超过' : '而间隔为'} ${time(intervalMs)}。${overlapping ? '检查点相互重叠，彼此拖慢。' : verdict === 'wrong' ? '上一个还没结束，下一个就已到期。' : '只要有一个稍慢，就会推迟下一个。'}`,
-    remedy: `按这个耗时，间隔应不小于 ${time(shortestSafeMs)}，最小停顿约为间隔的一半，且同一时间只做一个检查点。`,
+    remedy: `按这个耗时，间隔应不小于 ${time(shortestSafeMs)}，最小间歇约为间隔的一半，且同一时间只做一个检查点。`,
   }),
   'timeout-too-short': (figures) => ({
     title: '超时时间太短',

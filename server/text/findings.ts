@@ -1,4 +1,4 @@
-import type { Cause, Doubt, Figures } from '../advisor/diagnosis/finding.js';
+import type { Cause, Doubt, Figures } from '../model/diagnosis.js';
 import { catalogue } from './catalogue.js';
 import { findingsInEnglish } from './findings-en.js';
 import { findingsInChinese } from './findings-zh.js';

@@ -44,6 +44,7 @@ export const settingLabels = catalogue<Record<keyof Settings, { label: string; h
     changelogStorage: entry('Changelog storage', 'Where the changelog is written.'),
     bufferDebloat: entry('Buffer debloating', 'Size network buffers to the throughput, so that barriers queue less.'),
     historySize: entry('History size', 'How many checkpoints Flink itself remembers.'),
+    runtimeMode: entry('Runtime mode', 'A batch job recovers by running its stages again, and takes no checkpoints.'),
   },
   {
     enabled: entry('检查点', '定时生成检查点。没有检查点，一次故障就会丢失全部状态。'),
@@ -82,5 +83,6 @@ export const settingLabels = catalogue<Record<keyof Settings, { label: string; h
     changelogStorage: entry('变更日志存储', '变更日志写到哪里。'),
     bufferDebloat: entry('缓冲区消胀', '按吞吐量调整网络缓冲区大小，减少屏障排队。'),
     historySize: entry('历史条数', 'Flink 自身记住的检查点数量。'),
+    runtimeMode: entry('运行模式', '批作业通过重新执行各阶段来恢复，不生成检查点。'),
   },
 );

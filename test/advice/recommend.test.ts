@@ -133,6 +133,11 @@ it('starts a job that takes no checkpoints at a minute', () => {
   expect([advice.interval.verdict, changed(advice).intervalMs]).toEqual(['off', MINUTE]);
 });
 
+it('leaves a batch job alone', () => {
+  const advice = advise(evidenceOf({}, [], { settings: { enabled: false, runtimeMode: 'BATCH' } }), {}, 'en');
+  expect([advice.findings.map(({ severity }) => severity), advice.settings]).toEqual([['info'], {}]);
+});
+
 describe('a config file', () => {
   const review = (settings) =>
     advise(evidenceOf({}, [], { sourceKind: 'files', state: 'UNKNOWN', settings }), {}, 'en');

@@ -33,6 +33,10 @@ describe("real Flink's replies", () => {
     expect(history.find(({ status }) => status === 'FAILED').failure.reason).toBe('CHECKPOINT_EXPIRED');
   });
 
+  test.each(['healthy-1.19', 'healthy-2.2'])('the runtime mode, in %s', (name) => {
+    expect(replies.readJob(recorded(name, /^\/jobs\/\w{32}$/)).settings).toEqual({ runtimeMode: 'STREAMING' });
+  });
+
   test('the graph, sources first', () => {
     const { operators } = replies.readJob(recorded('healthy-1.19', /^\/jobs\/\w{32}$/));
     expect(operators.map(({ name, inputs }) => [name, inputs[0]?.partitioning])).toEqual([

@@ -1,5 +1,5 @@
 import { test, vi } from 'vitest';
-import type { Cause } from '../../server/advisor/diagnosis/finding.js';
+import type { Cause } from '../../server/model/diagnosis.js';
 import { FAULTS, type Fault } from '../../server/model/vocabulary.js';
 import { startSample } from './sample-job.js';
 

@@ -1,7 +1,7 @@
+import type { Doubt, Finding } from '../../model/diagnosis.js';
 import { MINUTE_MS } from '../../model/duration.js';
 import { median } from '../../model/statistics.js';
 import { failedUnseen } from './failures.js';
-import type { Doubt, Finding } from './finding.js';
 import { keysOf, type Recent } from './recent.js';
 
 /** Triggers fail while a job's tasks are being scheduled, which may take this long. */
@@ -11,8 +11,9 @@ const ENOUGH_CHECKPOINTS = 3;
 /** Only settings that say so count: a config file with no interval leaves it to the job's code. */
 export function checkpointingOff({ evidence, completed }: Recent): Finding[] {
   if (evidence.run.settings.enabled !== false) return [];
-  // A job that has finished needed none, and one that has some is checkpointed by hand.
-  const severity = evidence.run.state === 'FINISHED' ? 'info' : completed.length > 0 ? 'warning' : 'critical';
+  const needsNone = evidence.run.state === 'FINISHED' || evidence.run.settings.runtimeMode === 'BATCH';
+  // A job that has some is checkpointed by hand.
+  const severity = needsNone ? 'info' : completed.length > 0 ? 'warning' : 'critical';
   return [{ cause: 'checkpointing-off', severity, figures: {}, checkpoints: [] }];
 }
 

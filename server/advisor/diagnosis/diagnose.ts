@@ -1,7 +1,7 @@
+import type { Finding } from '../../model/diagnosis.js';
 import type { Evidence } from '../../model/evidence.js';
 import { checkpointingOff, tasksNotRunning, tooLittleData } from './coverage.js';
 import { failureFindings } from './failures.js';
-import type { Finding } from './finding.js';
 import { growthFindings } from './growth.js';
 import { intervalTooShort, slowCleanup } from './pacing.js';
 import { isLeftOver, rootCausesFirst } from './rank.js';

@@ -1,10 +1,10 @@
 import type { CheckpointRow } from '../../model/checkpoint.js';
 import { checkpointKey } from '../../model/checkpoint-key.js';
+import type { Finding } from '../../model/diagnosis.js';
 import { SECOND_MS } from '../../model/duration.js';
 import type { FailureReason } from '../../model/failure-reasons.js';
 import { silentOperators } from '../inspect/silent.js';
 import { exceptionsOf, isFromCheckpoints, taskOf } from './exceptions.js';
-import type { Finding } from './finding.js';
 import { commonest, endOf, operatorOf, type Recent, WINDOW } from './recent.js';
 import { isOverLimit, storageLimit } from './storage-limit.js';
 

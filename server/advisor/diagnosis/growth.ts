@@ -1,9 +1,9 @@
 import { checkpointKey } from '../../model/checkpoint-key.js';
+import type { Figures, Finding, OperatorRef } from '../../model/diagnosis.js';
 import { DAY_MS, HOUR_MS } from '../../model/duration.js';
 import type { TrendPoint } from '../../model/evidence.js';
 import { median } from '../../model/statistics.js';
 import { highest } from '../inspect/graph.js';
-import type { Figures, Finding, OperatorRef } from './finding.js';
 import { operatorOf, type Recent, WINDOW } from './recent.js';
 import { storageHeadroom } from './storage-limit.js';
 import { allSizesOf, type Growth, growthOf } from './trend.js';

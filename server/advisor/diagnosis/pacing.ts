@@ -1,7 +1,7 @@
 import { checkpointKey } from '../../model/checkpoint-key.js';
+import type { Finding } from '../../model/diagnosis.js';
 import { SECOND_MS } from '../../model/duration.js';
 import { median } from '../../model/statistics.js';
-import type { Finding } from './finding.js';
 import { intervalVerdict, judgeRecentInterval } from './interval.js';
 import { endOf, keysOf, type Recent, WINDOW } from './recent.js';
 import { runningWith } from './snapshot.js';

@@ -1,8 +1,8 @@
 import type { SubtaskStats } from '../../model/checkpoint.js';
+import type { Finding } from '../../model/diagnosis.js';
 import { highest } from '../inspect/graph.js';
 import { phaseTimes } from '../inspect/phases.js';
 import { type Delay, delayedBy, delayOf, SLOW_SHARE, severityOfSlowness, trace } from './delay.js';
-import type { Finding } from './finding.js';
 import { BACKPRESSURED, BUSY, bottleneckOf, hostOf, loadOf, peak, recordsSince, standingOf } from './load.js';
 import { asOf, keysOf, operatorOf, paceOf, type Recent, type Timed, WINDOW } from './recent.js';
 

@@ -1,5 +1,5 @@
+import type { Cause, Finding } from '../../model/diagnosis.js';
 import { SEVERITIES } from '../../model/vocabulary.js';
-import type { Cause, Finding } from './finding.js';
 
 const SLOWNESS: Cause[] = [
   'stuck-task',

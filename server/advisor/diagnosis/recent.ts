@@ -1,5 +1,6 @@
 import type { CheckpointRow } from '../../model/checkpoint.js';
 import { checkpointKey } from '../../model/checkpoint-key.js';
+import type { OperatorRef, Pace } from '../../model/diagnosis.js';
 import { MINUTE_MS, SECOND_MS } from '../../model/duration.js';
 import type { Evidence } from '../../model/evidence.js';
 import type { LoadSample } from '../../model/load.js';
@@ -7,7 +8,6 @@ import { median } from '../../model/statistics.js';
 import { isSavepoint } from '../../model/vocabulary.js';
 import { effectiveIntervalMs } from '../../policy/trigger.js';
 import { type Graph, graphOf, highest } from '../inspect/graph.js';
-import type { OperatorRef, Pace } from './finding.js';
 
 /** Most of this many checkpoints must show a fault: it is named by the third, and gone by the third after its cure. */
 export const WINDOW = 5;

@@ -1,7 +1,7 @@
 import { checkpointKey } from '../../model/checkpoint-key.js';
+import type { Finding } from '../../model/diagnosis.js';
 import { MINUTE_MS } from '../../model/duration.js';
 import { type Exception, exceptionsOf, isFromCheckpoints, rootErrorOf, taskOf } from './exceptions.js';
-import type { Finding } from './finding.js';
 import { operatorOf, type Recent, WINDOW } from './recent.js';
 
 /** Restarts further apart than this, and than `LOOP_INTERVALS` intervals, are separate accidents. */

@@ -1,5 +1,5 @@
+import type { Finding } from '../../model/diagnosis.js';
 import { type Delay, lastingDelays, trace } from './delay.js';
-import type { Finding } from './finding.js';
 import { harmlessBackpressure, queueEpisodes, queueFinding } from './queueing.js';
 import { asOf, type Recent } from './recent.js';
 import { syncFinding, uploadFindings } from './snapshot.js';

@@ -1,9 +1,9 @@
 import type { CheckpointRow, SubtaskStats } from '../../model/checkpoint.js';
+import type { Finding } from '../../model/diagnosis.js';
 import { SECOND_MS } from '../../model/duration.js';
 import { median } from '../../model/statistics.js';
 import { phaseTimes } from '../inspect/phases.js';
 import { type Delay, type Delayed, severityOfSlowness } from './delay.js';
-import type { Finding } from './finding.js';
 import { hostOf, type Standing, standingOf } from './load.js';
 import { endOf, keysOf, operatorOf, paceOf, type Recent } from './recent.js';
 

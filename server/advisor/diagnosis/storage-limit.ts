@@ -1,7 +1,7 @@
 import type { CheckpointRow } from '../../model/checkpoint.js';
 import { checkpointKey } from '../../model/checkpoint-key.js';
+import type { Finding } from '../../model/diagnosis.js';
 import { highest } from '../inspect/graph.js';
-import type { Finding } from './finding.js';
 import { operatorOf, type Recent, WINDOW } from './recent.js';
 import { growthOf } from './trend.js';
 

@@ -1,5 +1,5 @@
+import type { Finding } from '../../model/diagnosis.js';
 import { median } from '../../model/statistics.js';
-import type { Finding } from './finding.js';
 import { hasExpired, keysOf, type Recent, type Timed } from './recent.js';
 
 /** A checkpoint that uses this much of the timeout will expire on a day that is only a little worse. */

@@ -1,8 +1,8 @@
+import type { Finding } from '../../model/diagnosis.js';
 import { SECOND_MS } from '../../model/duration.js';
 import { median } from '../../model/statistics.js';
 import { highest } from '../inspect/graph.js';
 import { SLOW_SHARE, severityOfSlowness } from './delay.js';
-import type { Finding } from './finding.js';
 import { bottleneckOf } from './load.js';
 import { blameQueue } from './queueing.js';
 import { keysOf, operatorOf, paceOf, type Recent, type Timed } from './recent.js';

@@ -1,9 +1,9 @@
 import type { OperatorStats } from '../../model/checkpoint.js';
+import type { Finding } from '../../model/diagnosis.js';
 import { UNLIMITED_FAILURES } from '../../policy/failures.js';
 import { highest } from '../inspect/graph.js';
 import { type Silent, silentOperators } from '../inspect/silent.js';
 import { SLOW_SHARE, severityOfSlowness } from './delay.js';
-import type { Finding } from './finding.js';
 import { BACKPRESSURED, BUSY, bottleneckOf, hostOf, IDLE, isReading, loadOf, peak } from './load.js';
 import { blameQueue, culpritOf, loneSubtask, type Queue } from './queueing.js';
 import { keysOf, operatorOf, paceOf, type Recent, type Timed } from './recent.js';

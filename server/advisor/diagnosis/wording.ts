@@ -1,8 +1,8 @@
+import type { Cause, Finding, FindingOf } from '../../model/diagnosis.js';
 import type { WordedFinding } from '../../model/finding.js';
 import type { Language } from '../../text/catalogue.js';
 import { findingText } from '../../text/findings.js';
 import { plainLine } from '../../text/format.js';
-import type { Cause, Finding, FindingOf } from './finding.js';
 
 const NAME_LENGTH = 80;
 

@@ -13,6 +13,8 @@ export interface Plan extends Pacing {
 
 /** One consistent set of settings, as a decision for each. */
 export function recommend(situation: Situation, request: AdviceRequest): Plan {
+  // Flink ignores checkpoint settings in batch mode.
+  if (situation.known.runtimeMode === 'BATCH') return { decisions: [] };
   // Where two rules speak of one setting, the later has the last word.
   const remedies = [...new Map(chooseRemedies(situation, request).map((each) => [each.field, each])).values()];
   const asksForInterval = (request.goal ?? 'keep') !== 'keep' || delayLimitMs(request) < Infinity;

@@ -1,8 +1,8 @@
+import type { Cause, Finding } from '../../model/diagnosis.js';
 import type { Evidence } from '../../model/evidence.js';
 import { isAtLeast } from '../../model/flink-version.js';
 import type { Operator } from '../../model/job.js';
 import type { ResolvedSettings, Settings } from '../../model/settings.js';
-import type { Cause, Finding } from '../diagnosis/finding.js';
 import { type IntervalJudgement, judgeInterval } from '../diagnosis/interval.js';
 import { hasExpired, type Recent, recentOf } from '../diagnosis/recent.js';
 import { presentSettings } from '../present-settings.js';

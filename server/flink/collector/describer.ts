@@ -28,13 +28,14 @@ export class Describer {
   async #step(): Promise<Pause> {
     const { reads, events, cluster } = this.run;
     const askedAt = performance.now();
-    const [settings, exceptions] = await Promise.all([
+    const [configured, exceptions] = await Promise.all([
       reads.settings(cluster.facts.settings),
       reads.exceptions().catch(absentIfFaulty),
     ]);
     // Read last, it vouches for the others: only this reply says which run holds the job id.
     const job = await reads.job('begun');
     if (this.run.isRetired || isSuccessor(this.run, job)) return undefined;
+    const settings = { ...configured, ...job.settings };
     this.run.settings = { ...this.run.settings, ...settings };
 
     const facts = { operators: job.operators, settings, flinkVersion: cluster.facts.flinkVersion };

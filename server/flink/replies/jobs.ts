@@ -1,6 +1,7 @@
 import type { IncidentOf } from '../../model/incident.js';
 import type { Operator } from '../../model/job.js';
-import { JOB_STATES, type JobState } from '../../model/vocabulary.js';
+import type { Settings } from '../../model/settings.js';
+import { JOB_STATES, type JobState, RUNTIME_MODES } from '../../model/vocabulary.js';
 import { type Fields, fieldsOf, idOf, known, listOf, oneOf, textOf, timeOf, wholeOf } from './json.js';
 
 export interface ListedJob {
@@ -16,6 +17,7 @@ export interface ListedJob {
 export interface JobReply extends ListedJob {
   /** Sources first. Empty while the job is initializing. */
   operators: Operator[];
+  settings: Pick<Settings, 'runtimeMode'>;
   /** The last time that it entered each state, oldest first. */
   stateChanges: IncidentOf<'state'>[];
   /** The JobManager's clock when it answered. */
@@ -56,7 +58,8 @@ export function readJob(json: unknown): JobReply | undefined {
   const planned = new Map(readPlan(fields)?.map((operator) => [operator.id, operator]));
   const operators = listOf(fields.vertices, (vertex) => readVertex(vertex, planned));
   const stateChanges = readStateChanges(fieldsOf(fields.timestamps));
-  return known({ ...listed, operators, stateChanges, now: timeOf(fields.now) });
+  const settings = known({ runtimeMode: oneOf(RUNTIME_MODES, fields['job-type'] ?? fieldsOf(fields.plan).type) });
+  return known({ ...listed, operators, settings, stateChanges, now: timeOf(fields.now) });
 }
 
 function readVertex(fields: Fields, planned: Map<string, Operator>): Operator | undefined {

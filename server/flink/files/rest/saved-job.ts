@@ -99,6 +99,7 @@ export class SavedJob {
           job: facts.jobSettings,
           checkpoints: facts.checkpointSettings,
         }),
+        ...facts.job?.settings,
       },
       operators: facts.job?.operators.length ? facts.job.operators : facts.plan,
       counts: facts.statistics?.counts,

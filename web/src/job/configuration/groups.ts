@@ -34,5 +34,6 @@ export const GROUPS = {
     'changelogIntervalMs',
     'changelogStorage',
     'historySize',
+    'runtimeMode',
   ],
 } as const satisfies Record<string, SettingField[]>;

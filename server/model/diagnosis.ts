@@ -1,4 +1,4 @@
-import type { Severity } from '../../model/vocabulary.js';
+import type { Severity } from './vocabulary.js';
 
 /** How long checkpoints take, for findings about slowness. */
 export interface Pace {

@@ -18,6 +18,14 @@ export interface StorePlace {
 }
 
 const RECORD_FILE = '_job';
+const ID_IN_NAME = /^(?:(?:chk|savepoint-\w+)-(\d+)$|(\d+)-)/;
+
+/** The snapshot that a directory or a shared file belongs to; undefined for a name that the engine did not make. */
+function idIn(name: string): number | undefined {
+  const match = ID_IN_NAME.exec(name);
+  return match ? Number(match[1] ?? match[2]) : undefined;
+}
+
 const rootOf = ({ dataDir, job }: StorePlace, lineage: Lineage): string =>
   resolve(dataDir, 'state', lineage === 'run' ? `${job.name}.run` : job.name);
 
@@ -57,7 +65,9 @@ export class JobStore {
     }
     const present = await Promise.all(record.kept.map((kept) => this.#hasMetadata(this.pathOf(kept))));
     this.record = { ...record, kept: record.kept.filter((_, index) => present[index]) };
-    this.lastId = record.lastId;
+    // The ids of abandoned files are not used again, or a sweep could remove a new file in place of an old one.
+    const names = [...(await disk.list(this.checkpointsDirectory)), ...(await disk.list(this.sharedDirectory))];
+    this.lastId = names.reduce((highest, name) => Math.max(highest, idIn(name) ?? 0), record.lastId);
     // The last process may have died between replacing the record and syncing its directory.
     this.#inDoubt = true;
   }
@@ -135,20 +145,20 @@ export class JobStore {
   async #sweepSnapshots(): Promise<void> {
     const { disk } = this.place;
     const named = [...this.record.checkpoints, ...this.record.kept];
-    const directories = new Set([this.sharedDirectory, ...named.map((snapshot) => this.pathOf(snapshot))]);
+    const directories = new Set(named.map((snapshot) => this.pathOf(snapshot)));
     const files = new Set([...named.flatMap(({ files }) => files), ...[...this.#pins.values()].flat()]);
     const pathsIn = async (parent: string): Promise<string[]> =>
       (await disk.list(parent)).map((name) => join(parent, name));
-    const isAbandoned = (id: string | undefined): boolean => id !== undefined && !this.#pins.has(Number(id));
-    for (const path of await pathsIn(this.checkpointsDirectory)) {
-      if (!directories.has(path) && isAbandoned(/^chk-(\d+)$/.exec(basename(path))?.[1])) await disk.remove(path);
-    }
-    for (const path of await pathsIn(this.sharedDirectory)) {
-      if (!files.has(basename(path)) && isAbandoned(/^(\d+)-/.exec(basename(path))?.[1])) await disk.remove(path);
+    const isUnneeded = (path: string): boolean => {
+      const id = idIn(basename(path));
+      return id !== undefined && !this.#pins.has(id) && !directories.has(path) && !files.has(basename(path));
+    };
+    for (const parent of [this.checkpointsDirectory, this.sharedDirectory]) {
+      for (const path of await pathsIn(parent)) if (isUnneeded(path)) await disk.remove(path);
     }
     for (const path of await pathsIn(this.savepointsDirectory)) {
-      if (directories.has(path) || !isAbandoned(/^savepoint-\w+-(\d+)$/.exec(basename(path))?.[1])) continue;
-      if (!(await this.#hasMetadata(path))) await disk.remove(path);
+      const isOurs = basename(path).startsWith('savepoint-');
+      if (isOurs && isUnneeded(path) && !(await this.#hasMetadata(path))) await disk.remove(path);
     }
   }
 

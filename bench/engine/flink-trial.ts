@@ -9,6 +9,7 @@ import type { Measured, Trial } from './work.js';
 
 export const FLINK_VERSION = '2.2.0';
 const REFRESH_MS = 100;
+const PATIENCE_MS = 180_000;
 
 function argumentsFor({ keys, recordsPerSecond, incremental, directory }: Trial, restoreFrom?: string): string[] {
   const changelog = [
@@ -60,6 +61,16 @@ function restoreMs(log: string): number {
   return Math.max(...times('INITIALIZING to RUNNING')) - Math.min(...times('DEPLOYING to INITIALIZING'));
 }
 
+/** Waits for three, since with large state few fit into the measured time. */
+async function completedSince(flink: RunningFlink, since: number) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(1000)) {
+    const { history } = await flink.get(`/jobs/${flink.jobId}/checkpoints`);
+    const rows = history.filter((row) => row.status === 'COMPLETED' && row.trigger_timestamp >= since);
+    if (rows.length >= 3) return rows;
+  }
+  throw new Error(`Flink completed too few checkpoints. Its log ends:\n${flink.log().slice(-6000)}`);
+}
+
 async function measure(flink: RunningFlink, trial: Trial, isRestored: boolean): Promise<Measured> {
   const checkpoints = `/jobs/${flink.jobId}/checkpoints`;
   if (!isRestored && trial.recordsPerSecond > 0) await sleep((1000 * trial.keys) / trial.recordsPerSecond);
@@ -69,10 +80,7 @@ async function measure(flink: RunningFlink, trial: Trial, isRestored: boolean): 
   await sleep(trial.measureMs);
   const last = await recordsRead(flink);
   const memoryBytes = 1024 * Number(execFileSync('ps', ['-o', 'rss=', '-p', String(flink.pid)]));
-  const rows = (await flink.get(checkpoints)).history.filter(
-    (row) => row.status === 'COMPLETED' && row.trigger_timestamp >= first.at,
-  );
-  if (rows.length === 0) throw new Error(`Flink completed no checkpoint. Its log ends:\n${flink.log().slice(-6000)}`);
+  const rows = await completedSince(flink, first.at);
   const details = await Promise.all(
     rows.map(({ id }) => flink.get(`${checkpoints}/details/${id}/subtasks/${last.vertex}`)),
   );

@@ -1,4 +1,3 @@
-import { request } from 'undici';
 import type { WebhookStatus } from '../model/alert.js';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../model/duration.js';
 import { plainLine } from '../text/format.js';
@@ -68,6 +67,8 @@ export class Webhook {
     const worded = alerts.map((alert) => wordAlert(alert, language));
     const notifier = NOTIFIERS[kind];
     const { url, body } = notifier.request(this.config, { alerts: worded, text: chatMessage(worded, language), now });
+    // Loaded at the first message, since it is slow to load and many servers have no webhook.
+    const { request } = await import('undici');
     const reply = await request(url, {
       method: 'POST',
       headers: { 'content-type': 'application/json; charset=utf-8' },

@@ -34,7 +34,7 @@ export class AlertWatch {
   }
 
   private observeJob(job: JobOverview, source: SourceStatus, ourNow: number, pageUrl: string): Observation {
-    const health = this.health.of(job.id);
+    const health = this.health.of(job);
     const finding = health?.topFinding;
     const subject = {
       source: job.source,

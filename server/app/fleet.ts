@@ -10,7 +10,7 @@ export async function fleet({ lens, health, alerting }: Services, language: Lang
   const firing = alerting.firingByJob();
   const entries = (await lens.history.jobs()).map((job) => ({
     ...job,
-    topFinding: headline(health.of(job.id), language),
+    topFinding: headline(health.of(job), language),
     firingAlerts: firing.get(job.id) ?? 0,
     watched: answering.has(job.source),
   }));

@@ -3,6 +3,7 @@ import { diagnose } from '../advisor/diagnosis/diagnose.js';
 import { wordFinding } from '../advisor/diagnosis/wording.js';
 import { type Vitals, vitalsOf } from '../alerts/vitals.js';
 import type { WordedFinding } from '../model/finding.js';
+import type { JobOverview } from '../model/job.js';
 import type { Catalogue } from '../text/catalogue.js';
 import type { Lens } from './lens.js';
 
@@ -18,7 +19,7 @@ const JOBS_PER_ROUND = 20;
 
 /** Each job's latest diagnosis, kept ready so that the fleet page and the alerts never wait for 200 of them. */
 export class HealthBoard extends EventEmitter<{ change: [] }> {
-  private readonly entries = new Map<string, { health: JobHealth; judgedAt: number }>();
+  private readonly entries = new Map<string, { health: JobHealth; judgedAt: number; rows: number }>();
   /** In the order in which they changed. */
   private readonly outdated = new Set<string>();
 
@@ -27,15 +28,17 @@ export class HealthBoard extends EventEmitter<{ change: [] }> {
     lens.on('change', ({ jobId }) => this.outdated.add(jobId));
   }
 
-  of(jobId: string): JobHealth | undefined {
-    if (!this.entries.has(jobId)) this.outdated.add(jobId);
-    return this.entries.get(jobId)?.health;
+  of({ id, recorded }: JobOverview): JobHealth | undefined {
+    const entry = this.entries.get(id);
+    // Rows that another process has imported come with no announcement.
+    if (entry?.rows !== recorded.total) this.outdated.add(id);
+    return entry?.health;
   }
 
   /** For a job's own page, whose headline must agree with its Advice tab. */
   async current(jobId: string): Promise<JobHealth | undefined> {
     if (!this.isFresh(jobId)) await this.judge(jobId);
-    return this.of(jobId);
+    return this.entries.get(jobId)?.health;
   }
 
   /** Judges some of the jobs that have changed. */
@@ -56,7 +59,8 @@ export class HealthBoard extends EventEmitter<{ change: [] }> {
     const [first] = diagnose(evidence);
     const topFinding = first && { en: wordFinding(first, 'en'), zh: wordFinding(first, 'zh') };
     const before = this.entries.get(jobId)?.health.topFinding;
-    this.entries.set(jobId, { health: { topFinding, vitals: vitalsOf(evidence) }, judgedAt: performance.now() });
+    const health = { topFinding, vitals: vitalsOf(evidence) };
+    this.entries.set(jobId, { health, judgedAt: performance.now(), rows: evidence.job.recorded.total });
     if (before?.en.title !== topFinding?.en.title) this.emit('change');
   }
 }

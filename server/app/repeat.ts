@@ -12,7 +12,7 @@ export function repeat(what: string, pauseMs: number, log: Log, step: () => Prom
         lastFailure = undefined;
       } catch (error) {
         const cause = (error as Error).message;
-        if (cause !== lastFailure) log.error({ cause }, `${what} failed`);
+        if (cause !== lastFailure && !stopping.signal.aborted) log.error({ cause }, `${what} failed`);
         lastFailure = cause;
       }
       await sleep(pauseMs, undefined, { signal: stopping.signal }).catch(() => {});

@@ -30,12 +30,16 @@ export interface Services {
   close(): Promise<void>;
 }
 
+/** Deleting goes by the time that has really passed, so that a clock which jumps ahead takes no history with it. */
+const cautiousNow = (): number => Math.min(Date.now(), Math.floor(performance.timeOrigin + performance.now()));
+
 export async function openServices({ dataDir, sources, retention, alerts, log }: ServiceOptions): Promise<Services> {
   const history = await openHistory(historyFile(dataDir));
   const lens = new Lens(history, sources, log);
   const health = new HealthBoard(lens);
   const alerting = await Alerting.open(lens, health, alerts);
   let loops: (() => Promise<void>)[] = [];
+  let stopRetention: (() => Promise<void>) | undefined;
 
   async function start(pageUrl: string): Promise<void> {
     await lens.start();
@@ -43,15 +47,16 @@ export async function openServices({ dataDir, sources, retention, alerts, log }:
       repeat('diagnosis', 250, log, () => health.refresh()),
       repeat('checking alerts', 2000, log, () => alerting.check(Date.now(), pageUrl)),
       ...alerting.webhookNames.map((name) => repeat('delivery', 1000, log, () => alerting.deliver(name, Date.now()))),
-      repeat('retention', HOUR_MS, log, () => history.applyRetention(retention, Date.now())),
     ];
+    stopRetention = repeat('retention', HOUR_MS, log, () => history.applyRetention(retention, cautiousNow()));
   }
 
   async function close(): Promise<void> {
-    const stopped = Promise.all(loops.map((stop) => stop()));
-    await lens.stop();
-    await stopped;
+    // A retention pass can be long, and only closing the history cuts it short.
+    const retentionStopped = stopRetention?.();
+    await Promise.all([lens.stop(), ...loops.map((stop) => stop())]);
     await history.close();
+    await retentionStopped;
   }
 
   return { lens, health, alerting, dataDir, retention, start, close };

@@ -75,7 +75,7 @@ test('export and backup work beside a server that is writing', async () => {
 
   const copy = join(scratchDir(), 'history.sqlite');
   expect((await run('backup', copy)).stdout.trim()).toBe(copy);
-  expect((await run('backup', copy)).stderr).toContain('exists already');
+  expect((await run('backup', copy)).stderr).toContain('already exists');
   expect((await cli(['export', 'Orders, daily', '--data-dir', join(copy, '..')])).stdout).toContain('FAILED');
 });
 

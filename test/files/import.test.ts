@@ -67,6 +67,9 @@ test.each(['archive first', 'log first', 'together'])(
     expect(rows.map(({ id }) => id)).toEqual(Array.from({ length: 26 }, (_, index) => index + 1));
     const { id, end_to_end_duration } = JSON.parse(bodies.get('/checkpoints')!).history[0];
     expect(rows[id - 1]).toMatchObject({ origin: 'statistics', endToEndDuration: end_to_end_duration });
+    const incidents = await history.incidents(job!.id, {});
+    const count = (wanted: string) => incidents.filter(({ kind }) => kind === wanted).length;
+    expect([count('exception'), count('restore')]).toEqual([6, 6]);
   },
 );
 

@@ -1,5 +1,5 @@
+import { Ajv } from 'ajv';
 import Type, { type Static } from 'typebox';
-import Value from 'typebox/value';
 import { WEBHOOK_KINDS } from '../../alerts/config.js';
 import { ClusterConfig } from '../../flink/cluster-config.js';
 import { ALERT_RULES } from '../../model/vocabulary.js';
@@ -50,17 +50,17 @@ const Layer = Type.Partial(
 /** What one place says: the config file, the environment or the flags. */
 export type ConfigLayer = Static<typeof Layer>;
 
+// Ajv rather than TypeBox's own checker, since Fastify loads it anyway and the other costs a tenth of a second.
+const isLayer = new Ajv({ coerceTypes: true, allErrors: true, validateSchema: false }).compile<ConfigLayer>(Layer);
+
 /** Turns text into numbers and booleans where they belong. A complaint never quotes a value, which may be a secret. */
 export function checkLayer(where: string, values: unknown): ConfigLayer {
-  const layer = Value.Convert(Layer, values);
-  if (Value.Check(Layer, layer)) return layer;
+  if (isLayer(values)) return values;
   throw refusal('invalid', configText, (text) => {
-    const causes = Value.Errors(Layer, layer).flatMap((error) => {
-      const key = error.instancePath.slice(1).replaceAll('/', '.') || 'it';
-      if (error.keyword === 'boolean') return [];
-      if (error.keyword === 'enum') return `${key} ${text.mustBeOneOf(error.params.allowedValues.join(', '))}`;
-      if (error.keyword !== 'additionalProperties') return `${key} ${error.message}`;
-      return `${key} ${text.unknownKeys(error.params.additionalProperties.join(', '))}`;
+    const causes = isLayer.errors!.map(({ instancePath, keyword, params, message }) => {
+      const key = instancePath.slice(1).replaceAll('/', '.') || 'it';
+      if (keyword === 'enum') return `${key} ${text.mustBeOneOf(params.allowedValues.join(', '))}`;
+      return `${key} ${keyword === 'additionalProperties' ? text.unknownKeys(params.additionalProperty) : message}`;
     });
     return text.invalid(where, plainLine(causes.join('; '), 600));
   });

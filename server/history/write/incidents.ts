@@ -40,7 +40,8 @@ export function recordIncident(store: Store, run: RunHead, reported: PointIncide
   const held = store.row<{ rowid: number; incident: string }>(
     `SELECT rowid, incident FROM incidents
      WHERE job = @job AND kind = @kind AND happened_at BETWEEN @timestamp - @slack AND @timestamp + @slack
-       AND run = @run AND subject = @subject AND (happened_at = @timestamp OR from_file != @fromFile)
+       AND run = @run AND subject = @subject
+       AND (happened_at = @timestamp OR from_file != @fromFile OR (@fromFile AND kind IN ('exception', 'restore')))
      ORDER BY abs(happened_at - @timestamp) LIMIT 1`,
     { job: run.job, run: run.run, kind, timestamp, subject, slack: FILE_TIME_SLACK_MS, fromFile: Number(fromFile) },
   );

@@ -183,6 +183,17 @@ describe('retention', () => {
     );
   });
 
+  test('files that a kill left behind are removed, and their checkpoint id is not used again', async () => {
+    const { world, until, wait, command } = await running({ [`${EC}enabled`]: 'false' });
+    const shared = () => world.disk.names(`${ROOT}/checkpoints/shared`);
+    world.command({ kind: 'checkpoint' });
+    await until(() => shared().length > 0);
+    world.reboot();
+    await wait(100);
+    expect(shared()).toEqual([]);
+    expect(await command({ kind: 'checkpoint' })).toMatchObject({ checkpointId: 2 });
+  });
+
   test('a chain of increments stays bounded, and so do the files on disk', async () => {
     const { world, more, finished, wait } = await running({ [`${EC}incremental`]: 'true' });
     await more(40);

@@ -1,14 +1,8 @@
-// The built server watching a stand-in Flink with its default cache and history. Linux only: it reads /proc.
-// Usage: collector.ts [SECONDS] [JOBS]
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_REQUEST_BUDGET } from '../server/flink/client/client.js';
-import { packageFile } from '../server/package-files.js';
 import { StandInFlink } from '../test/support/flink-stand-in.js';
 import type { StandInJob } from '../test/support/flink-stand-in-job.js';
-import { startWatchingServer } from '../test/support/flink-watching-server.js';
+import { type ServerProcess, startServerProcess, usageOf } from '../test/support/server-process.js';
 
 const [seconds = 150, jobCount = 500] = process.argv.slice(2).map(Number);
 const SHAPE = { operators: 4, parallelism: 8 };
@@ -16,18 +10,9 @@ const INTERVAL_MS = 30_000;
 const FASTEST_MS = 500;
 /** A checkpoint has this long to reach the history: Flink's cache, one poll, and its detail. */
 const SETTLE_MS = 15_000;
-const TICKS_PER_SECOND = 100;
-
-type Server = Awaited<ReturnType<typeof startWatchingServer>>;
-
-function usageOf(pid: number): { cpuSeconds: number; peakMb: number } {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]!.split(' ').slice(11, 13);
-  const peakKb = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1];
-  return { cpuSeconds: (Number(user) + Number(system)) / TICKS_PER_SECOND, peakMb: Number(peakKb) / 1024 };
-}
 
 /** Of the checkpoints that these jobs triggered between two times, how many the server holds, and with every subtask. */
-async function audit(server: Server, jobs: StandInJob[], from: number, to: number) {
+async function audit(server: ServerProcess, jobs: StandInJob[], from: number, to: number) {
   const tally = { taken: 0, missed: 0, withoutDetail: 0 };
   for (const job of jobs) {
     job.catchUp();
@@ -54,8 +39,7 @@ const jobs = Array.from({ length: jobCount }, (_, index) =>
   }),
 );
 const fast = flink.submit({ ...aged, name: 'fast', intervalMs: FASTEST_MS, firstAfterMs: 0 });
-const dataDir = mkdtempSync(join(tmpdir(), 'lens-bench-'));
-const server = await startWatchingServer([packageFile('dist/server/cli/main.js')], flink.url, dataDir);
+const server = await startServerProcess(['--flink', `lab=${flink.url}`]);
 try {
   const [startedAt, atStart] = [Date.now(), usageOf(server.pid)];
   let busiestSecond = 0;
@@ -86,7 +70,6 @@ try {
     },
   });
 } finally {
-  await server.kill();
+  await server.close();
   await flink.close();
-  rmSync(dataDir, { recursive: true, force: true });
 }

@@ -1,12 +1,6 @@
-// Reads a month of 200 jobs over HTTP from the built server, at 100,000 and at 10 million checkpoints, while another
-// process records new rows and an export runs. The first run seeds the histories, which takes minutes and 4 GB of disk.
-// Usage: npm run build && node --import ./test/support/typescript.mjs bench/history.ts [CHECKPOINTS]
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { request } from 'undici';
@@ -14,7 +8,7 @@ import { historyFile } from '../server/app/data-dir.js';
 import { openHistory } from '../server/history/open.js';
 import type { CheckpointPage } from '../server/model/queries.js';
 import { percentile, sorted } from '../server/model/statistics.js';
-import { packageFile } from '../server/package-files.js';
+import { startServerProcess, usageOf } from '../test/support/server-process.js';
 import { fleetCheckpoint, fleetJobs, OPERATORS, runOf, SUBTASKS } from './support/fleet-data.js';
 import { historyReads, JOB_PATH } from './support/history-reads.js';
 import { cachedSeed, rowsWithDetail, seedFleet } from './support/seed-fleet.js';
@@ -22,8 +16,6 @@ import { cachedSeed, rowsWithDetail, seedFleet } from './support/seed-fleet.js';
 const SMALL = 100_000;
 const REQUESTS_PER_READ = 200;
 const NEW_ROW_EVERY_MS = 50;
-const REPORT_PEAK =
-  'data:text/javascript,import { isMainThread } from "node:worker_threads"; if (isMainThread) process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
 
 interface Measured {
   p95ByRead: Record<string, number>;
@@ -32,30 +24,6 @@ interface Measured {
   recordP50Ms: number;
   exportMegabytesPerSecond: number;
   logMegabytes: number;
-}
-
-async function startServer(dataDir: string): Promise<{ url: string; stop(): Promise<number> }> {
-  const command = [
-    packageFile('dist/server/cli/main.js'),
-    '--port=0',
-    '--no-samples',
-    '--log-level=warn',
-    '--data-dir',
-    dataDir,
-  ];
-  const server = spawn(process.execPath, ['--import', REPORT_PEAK, ...command], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  const exited = once(server, 'exit');
-  const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
-  const url: string = (await lines.next()).value;
-  const stop = async (): Promise<number> => {
-    server.kill();
-    const peakKilobytes = Number((await lines.next()).value);
-    await exited;
-    return peakKilobytes / 1024;
-  };
-  return { url, stop };
 }
 
 async function bodyOf(url: string): Promise<string> {
@@ -118,7 +86,7 @@ async function measure(checkpoints: number): Promise<Measured> {
   try {
     seedFleet(dataDir, checkpoints);
     const startedAt = performance.now();
-    const { url, stop } = await startServer(dataDir);
+    const { url, pid, stop } = await startServerProcess(['--no-samples'], { dataDir });
     const background = new AbortController();
     let measured: Omit<Measured, 'peakMegabytes'>;
     let peakMegabytes: number;
@@ -136,7 +104,8 @@ async function measure(checkpoints: number): Promise<Measured> {
       measured = { p95ByRead, firstReplyMs, recordP50Ms, exportMegabytesPerSecond, logMegabytes };
     } finally {
       background.abort();
-      peakMegabytes = await stop();
+      peakMegabytes = usageOf(pid).peakMb;
+      await stop();
     }
     return { ...measured, peakMegabytes };
   } finally {

@@ -3,11 +3,11 @@
 // About 3 minutes; name parts (load, push, memory) to run only those.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Page } from 'playwright-core';
-import type { JobCommand } from '../server/model/controls.js';
 import type { CheckpointPage } from '../server/model/queries.js';
 import { median, statisticsOf } from '../server/model/statistics.js';
-import { jobUrl, launchBrowser, startBuiltServer, WIDE } from '../test/support/browser.js';
+import { jobUrl, launchBrowser, WIDE } from '../test/support/browser.js';
 import { startFlink } from '../test/support/flink.js';
+import { checkpointFast, startServerProcess } from '../test/support/server-process.js';
 
 interface Result {
   measure: string;
@@ -58,7 +58,7 @@ async function firstLoad(browser: Browser, url: string, ready: string): Promise<
 
 async function load(browser: Browser): Promise<Result[]> {
   const flink = await startFlink({ version: '2.2.0', args: ['execution.checkpointing.interval=500ms', 'rate=100'] });
-  const server = await startBuiltServer(['--flink', flink.url]);
+  const server = await startServerProcess(['--flink', flink.url]);
   try {
     const url = await jobUrl(server.url, 'unique-visitors');
     while ((await newestRows(url)).length < ROWS_BEFORE_LOADING) await sleep(1000);
@@ -101,18 +101,11 @@ async function onFastJob(
   view: string,
   measure: (page: Page, url: string) => Promise<Result[]>,
 ): Promise<Result[]> {
-  const server = await startBuiltServer();
+  const server = await startServerProcess();
   const page = await browser.newPage({ viewport: WIDE });
   try {
     const url = await jobUrl(server.url, 'ledger');
-    const options = { 'execution.checkpointing.interval': '100 ms', 'execution.checkpointing.min-pause': '0' };
-    const body = JSON.stringify({ kind: 'configure', options } satisfies JobCommand);
-    const reply = await fetch(`${api(url)}/commands`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body,
-    });
-    if (!reply.ok) throw new Error(await reply.text());
+    await checkpointFast(server, 'ledger');
     await page.goto(url + view);
     await page.getByText('Live', { exact: true }).waitFor();
     await sleep(3000);

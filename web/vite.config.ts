@@ -36,6 +36,8 @@ export default defineConfig({
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,
+    // The libraries and the font in the bundle ask that their notices travel with them.
+    license: { fileName: 'third-party-licenses.md' },
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
     cssCodeSplit: false,

@@ -1,4 +1,5 @@
 import type { IncomingMessage, Server } from 'node:http';
+import { fastifyCompress } from '@fastify/compress';
 import { fastifyHelmet } from '@fastify/helmet';
 import { fastifySwagger } from '@fastify/swagger';
 import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox';
@@ -52,6 +53,13 @@ export async function buildApi(services: Services, access: AccessOptions, log: F
     strictTransportSecurity: false,
   });
   api.addHook('onRequest', async (request) => admit(access, request));
+  // The quickest level: rows of JSON shrink to a tenth even so.
+  await api.register(fastifyCompress, {
+    encodings: ['gzip'],
+    zlibOptions: { level: 1 },
+    threshold: 4096,
+    globalDecompression: false,
+  });
   await api.register(fastifySwagger, {
     openapi: {
       openapi: '3.1.0',

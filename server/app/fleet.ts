@@ -4,6 +4,8 @@ import type { Language } from '../text/catalogue.js';
 import type { JobHealth } from './health.js';
 import type { Services } from './services.js';
 
+const byName = new Intl.Collator('en', { numeric: true });
+
 /** Every job, worst first. */
 export async function fleet({ lens, health, alerting }: Services, language: Language): Promise<FleetEntry[]> {
   const answering = new Set(lens.sourceStatuses().flatMap(({ name, state }) => (state === 'ok' ? [name] : [])));
@@ -14,7 +16,7 @@ export async function fleet({ lens, health, alerting }: Services, language: Lang
     firingAlerts: firing.get(job.id) ?? 0,
     watched: answering.has(job.source),
   }));
-  return entries.sort((one, other) => troubleOf(other) - troubleOf(one) || (one.id < other.id ? -1 : 1));
+  return entries.sort((one, other) => troubleOf(other) - troubleOf(one) || byName.compare(one.id, other.id));
 }
 
 export async function jobView({ lens, health }: Services, jobId: string, language: Language): Promise<JobView> {

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import Value from 'typebox/value';
 import { expect, test } from 'vitest';
@@ -82,6 +83,17 @@ test('generated requests to every route get a result or a refusal', async () => 
     });
     await fc.assert(property, { seed: 3, numRuns: 60 });
   }
+});
+
+test('large replies are compressed, and incidents can come without their stack traces', async () => {
+  const { api, get, record, jobId } = await withJobs();
+  const exception = jobEvents().exception(1.8e12 + 5);
+  exception.incident.stackTrace += '\n\tat a.Frame'.repeat(500);
+  await record([exception]);
+  const url = `/api/jobs/${jobId}/incidents`;
+  const { rawPayload } = await api.inject({ url, headers: { 'accept-encoding': 'gzip' } });
+  expect(JSON.parse(gunzipSync(rawPayload)).incidents[0].stackTrace).toBe(exception.incident.stackTrace);
+  expect((await get(`${url}?traces=false`)).incidents[0].stackTrace).toBe('bad record');
 });
 
 test('a backup taken while it runs opens as a history', async () => {

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { jobUrl, startBuiltServer, usabilityProblems } from '../support/browser.js';
+import { jobUrl, usabilityProblems } from '../support/browser.js';
 import { describeWith } from '../support/requirements.js';
+import { startServerProcess } from '../support/server-process.js';
 import { button, openTab, useBrowser } from './page-parts.js';
 
 const TOKEN = 'an+admin/token&with=signs';
@@ -12,7 +13,7 @@ describeWith('chromium', 'signing in under a sub-path', () => {
   let base;
   beforeAll(async () => {
     const env = { CHECKPOINT_LENS_TOKEN: TOKEN, CHECKPOINT_LENS_READ_TOKEN: READ_TOKEN };
-    server = await startBuiltServer(['--public-url', 'http://127.0.0.1/ops/lens'], { env });
+    server = await startServerProcess(['--public-url', 'http://127.0.0.1/ops/lens'], { env });
     base = `${server.url}/ops/lens`;
   });
   afterAll(() => server?.close());

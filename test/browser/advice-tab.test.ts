@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { jobUrl, LOOKS, startBuiltServer, usabilityProblems } from '../support/browser.js';
+import { jobUrl, LOOKS, usabilityProblems } from '../support/browser.js';
 import { describeWith } from '../support/requirements.js';
+import { startServerProcess } from '../support/server-process.js';
 import { madeRun, ordersEvents, writeHistory } from './made-history.js';
 import { button, useBrowser } from './page-parts.js';
 
@@ -12,7 +13,7 @@ describeWith('chromium', 'the Advice tab', () => {
   const made = (name, number, lastId) => madeRun({ name, number, lastId, durationOf: () => 1000 }).events;
 
   beforeAll(async () => {
-    server = await startBuiltServer([], {
+    server = await startServerProcess([], {
       dataDir: await writeHistory([...made('steady', 11, 30), ...made('fresh', 12, 0), ...ordersEvents()]),
       env: { CHECKPOINT_LENS_KEEP_DETAIL: 'forever' },
     });

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { jobUrl, LOOKS, startBuiltServer, usabilityProblems } from '../support/browser.js';
+import { jobUrl, LOOKS, usabilityProblems } from '../support/browser.js';
 import { describeWith } from '../support/requirements.js';
+import { startServerProcess } from '../support/server-process.js';
 import { writeHistory } from './made-history.js';
 import { useBrowser } from './page-parts.js';
 import { STRAGGLER, WIDE_IDS, wideCheckpoint, wideJobEvents } from './wide-job.js';
@@ -11,7 +12,7 @@ describeWith('chromium', 'a checkpoint of 5,000 subtasks', () => {
   let pageUrl;
 
   beforeAll(async () => {
-    server = await startBuiltServer(['--no-samples'], {
+    server = await startServerProcess(['--no-samples'], {
       dataDir: await writeHistory(wideJobEvents()),
       env: { CHECKPOINT_LENS_KEEP_DETAIL: 'forever' },
     });

@@ -1,13 +1,14 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { jobUrl, startBuiltServer, usabilityProblems } from '../support/browser.js';
+import { jobUrl, usabilityProblems } from '../support/browser.js';
 import { describeWith } from '../support/requirements.js';
+import { startServerProcess } from '../support/server-process.js';
 import { button, figureOf, openTab, useBrowser } from './page-parts.js';
 
 describeWith('chromium', 'running a sample job from the page', () => {
   const open = useBrowser();
   let server;
   beforeAll(async () => {
-    server = await startBuiltServer();
+    server = await startServerProcess();
   });
   afterAll(() => server?.close());
 

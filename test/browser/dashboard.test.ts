@@ -1,13 +1,14 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { jobUrl, LOOKS, startBuiltServer, usabilityProblems } from '../support/browser.js';
+import { jobUrl, LOOKS, usabilityProblems } from '../support/browser.js';
 import { describeWith } from '../support/requirements.js';
+import { startServerProcess } from '../support/server-process.js';
 import { button, figureOf, historyRows, idsOf, openTab, useBrowser } from './page-parts.js';
 
 describeWith('chromium', 'the dashboard on the sample jobs', () => {
   const open = useBrowser();
   let server;
   beforeAll(async () => {
-    server = await startBuiltServer();
+    server = await startServerProcess();
   });
   afterAll(() => server?.close());
 

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { LOOKS, startBuiltServer, usabilityProblems } from '../support/browser.js';
+import { LOOKS, usabilityProblems } from '../support/browser.js';
 import { recordedLog, replayRecording } from '../support/recordings.js';
 import { describeWith } from '../support/requirements.js';
+import { startServerProcess } from '../support/server-process.js';
 import { fleetEvents, ordersEvents, writeHistory } from './made-history.js';
 import { button, useBrowser } from './page-parts.js';
 
@@ -10,14 +11,14 @@ describeWith('chromium', 'the fleet page', () => {
   const open = useBrowser();
   let fleet;
   beforeAll(async () => {
-    fleet = await startBuiltServer(['--no-samples'], {
+    fleet = await startServerProcess(['--no-samples'], {
       dataDir: await writeHistory([...fleetEvents(210), ...ordersEvents()]),
     });
   });
   afterAll(() => fleet?.close());
 
   async function ownServer(args) {
-    const server = await startBuiltServer(args);
+    const server = await startServerProcess(args);
     onTestFinished(server.close);
     return server;
   }

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { jobUrl, LOOKS, settled, startBuiltServer, usabilityProblems } from '../support/browser.js';
+import { jobUrl, LOOKS, settled, usabilityProblems } from '../support/browser.js';
 import { describeWith } from '../support/requirements.js';
+import { startServerProcess } from '../support/server-process.js';
 import { ordersEvents, START, STEP_MS, writeHistory } from './made-history.js';
 import { button, figureOf, historyRows, idsOf, openTab, useBrowser } from './page-parts.js';
 
@@ -10,7 +11,7 @@ describeWith('chromium', "a dead job's history", () => {
   let server;
   let url;
   beforeAll(async () => {
-    server = await startBuiltServer(['--no-samples'], { dataDir: await writeHistory(ordersEvents()) });
+    server = await startServerProcess(['--no-samples'], { dataDir: await writeHistory(ordersEvents()) });
     url = await jobUrl(server.url, 'orders');
   });
   afterAll(() => server?.close());

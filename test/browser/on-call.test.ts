@@ -8,9 +8,10 @@ import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { jobUrl, LOOKS, startBuiltServer, usabilityProblems } from '../support/browser.js';
+import { jobUrl, LOOKS, usabilityProblems } from '../support/browser.js';
 import { replayRecording } from '../support/recordings.js';
 import { describeWith } from '../support/requirements.js';
+import { startServerProcess } from '../support/server-process.js';
 import { button, useBrowser } from './page-parts.js';
 
 const TOKEN = 'a-token-that-commands';
@@ -61,7 +62,7 @@ describeWith('chromium', 'on call for a Flink job whose checkpoints expire', () 
     // A recording's job never checkpoints again, which would raise a second alert part of the way through.
     const disabledAlerts = ['no-recent-checkpoint'];
     writeFileSync(config, JSON.stringify({ token: TOKEN, readToken: READ_TOKEN, webhooks, disabledAlerts }));
-    server = await startBuiltServer(['--config', config, '--flink', `prod=${cluster.url}`], { dataDir });
+    server = await startServerProcess(['--config', config, '--flink', `prod=${cluster.url}`], { dataDir });
   });
   afterAll(async () => {
     await server?.close();

@@ -8,7 +8,8 @@ import { lockDataDir } from '../../server/app/data-dir.js';
 import { EngineSource } from '../../server/engine/source.js';
 import { KEPT_OUTPUT_FILES } from '../../server/engine/storage/output-folder.js';
 import ledger from '../../server/samples/ledger.js';
-import { cli, FROM_SOURCE, scratchDir } from '../support/server.js';
+import { cli, scratchDir } from '../support/server.js';
+import { FROM_SOURCE } from '../support/server-process.js';
 import { checkLedger, committedFiles } from './ledger-output.js';
 import { seededRandom } from './simulation/scheduler.js';
 

@@ -2,9 +2,9 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { QUICK_START, startFlink } from '../support/flink.js';
-import { startWatchingServer } from '../support/flink-watching-server.js';
 import { describeWith } from '../support/requirements.js';
-import { cli, FROM_SOURCE, scratchDir } from '../support/server.js';
+import { cli, scratchDir } from '../support/server.js';
+import { FROM_SOURCE, startServerProcess } from '../support/server-process.js';
 
 const JOB = '/jobs/unique-visitors';
 const TRIGGERED = /Triggering checkpoint (\d+) \(type=.*\) @ (\d+) for job/g;
@@ -61,8 +61,11 @@ describeWith('flink', 'watching a real Flink', () => {
       };
       const first = await launch({ args, stateDir: join(dir, 'state') });
       const serve = async () => {
-        const started = await startWatchingServer(FROM_SOURCE, first.url, dataDir, ['--allow-triggers']);
-        onTestFinished(started.kill);
+        const started = await startServerProcess(['--flink', `lab=${first.url}`, '--allow-triggers'], {
+          program: FROM_SOURCE,
+          dataDir,
+        });
+        onTestFinished(() => void started.stop('SIGKILL'));
         return started;
       };
       let server = await serve();
@@ -89,7 +92,7 @@ describeWith('flink', 'watching a real Flink', () => {
       await caughtUpWith(first, 2);
 
       // The collector is killed, and stays down for longer than Flink's history lasts.
-      await server.kill();
+      await server.stop('SIGKILL');
       const downAt = newestIdOf(first);
       await expect.poll(() => newestIdOf(first)).toBeGreaterThan(downAt + 13);
       server = await serve();

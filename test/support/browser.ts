@@ -1,54 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { pathOf } from './requirements.js';
 
-/** What `npm run build` makes, and users run. */
-const BUILT_PROGRAM = fileURLToPath(new URL('../../dist/server/cli/main.js', import.meta.url));
-
 export const launchBrowser = (): Promise<Browser> =>
   chromium.launch({ executablePath: pathOf(process.env.CHROMIUM ?? 'chromium') });
-
-/**
- * Runs the built `serve` on a free port. The data directory is new unless one is given, so seed it first if need be.
- * `stop()` keeps the data for `restart()`, which comes back on the same port; `close()` removes it.
- */
-export async function startBuiltServer(
-  args: string[] = [],
-  { dataDir = mkdtempSync(join(tmpdir(), 'lens-browser-')), port = '0', env = {} } = {},
-) {
-  const child = spawn(process.execPath, [BUILT_PROGRAM, 'serve', '--port', port, '--data-dir', dataDir, ...args], {
-    env: { ...process.env, ...env },
-  });
-  const exited = once(child, 'exit');
-  let log = '';
-  child.stderr.on('data', (chunk) => {
-    log = (log + chunk).slice(-4000);
-  });
-  const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited]);
-  const printed = /https?:\/\/\S+/.exec(String(line));
-  if (!printed) throw new Error(`The server did not start:\n${log}`);
-  const address = new URL(printed[0]);
-  const stop = async () => {
-    child.kill('SIGINT');
-    await exited;
-  };
-  return {
-    /** With no slash at its end. */
-    url: `${address.origin}${address.pathname}`.replace(/\/$/, ''),
-    dataDir,
-    stop,
-    restart: () => stop().then(() => startBuiltServer(args, { dataDir, port: address.port, env })),
-    close: () => stop().then(() => rmSync(dataDir, { recursive: true, force: true })),
-  };
-}
 
 /** The page's address for the job of this name, once the server holds it. */
 export async function jobUrl(serverUrl: string, name: string, headers = {}): Promise<string> {

@@ -72,11 +72,9 @@ export async function startServerProcess(
 
 export type ServerProcess = Awaited<ReturnType<typeof startServerProcess>>;
 
-/** Sets a sample job to checkpoint ten times a second, with no storage speed limit. */
+/** Sets a sample job's interval to 100 ms. */
 export async function checkpointFast(server: ServerProcess, jobId: string) {
   const options = { 'execution.checkpointing.interval': '100 ms', 'execution.checkpointing.min-pause': '0' };
-  for (const command of [{ kind: 'storage-limit' }, { kind: 'configure', options }]) {
-    const { message } = await server.api(`/jobs/${jobId}/commands`, command);
-    if (message) throw new Error(message);
-  }
+  const { message } = await server.api(`/jobs/${jobId}/commands`, { kind: 'configure', options });
+  if (message) throw new Error(message);
 }

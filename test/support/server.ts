@@ -2,11 +2,11 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
 import { buildApi } from '../../server/api/build-api.js';
 import { openServices } from '../../server/app/services.js';
+import { FROM_SOURCE } from './server-process.js';
 
 /** A folder that is removed when the test ends. */
 export function scratchDir() {
@@ -25,9 +25,6 @@ export async function testServer({ dataDir = scratchDir(), sources = [], access 
   onTestFinished(close);
   return { api, services, record: services.lens.record, dataDir, close };
 }
-
-export const PROGRAM = fileURLToPath(new URL('../../server/cli/main.ts', import.meta.url));
-export const FROM_SOURCE = ['--import', new URL('./typescript.mjs', import.meta.url).href, PROGRAM];
 
 /** Runs the command line to its end. */
 export const cli = (args, env = {}) =>

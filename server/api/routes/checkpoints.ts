@@ -23,6 +23,14 @@ const SeriesQuery = Type.Object({
   buckets: Type.Optional(Type.Integer({ minimum: 1, maximum: 2000, description: `${DEFAULT_BUCKETS} unless given` })),
 });
 
+const IncidentQuery = Type.Object({
+  ...TimeRange.properties,
+  traces: Type.Optional(Type.Boolean({ description: 'False keeps only the first line of each stack trace' })),
+});
+
+const withoutTrace = (incident: IncidentRow): IncidentRow =>
+  incident.kind === 'exception' ? { ...incident, stackTrace: incident.stackTrace.split('\n', 1)[0]! } : incident;
+
 const ExportQuery = Type.Object({ ...CheckpointFilter.properties, format: Type.Optional(Type.Enum(['csv', 'json'])) });
 const EXPORT_TYPES = { csv: 'text/csv; charset=utf-8', json: 'application/json; charset=utf-8' };
 
@@ -87,8 +95,11 @@ export function checkpointRoutes(api: Api, lens: Lens): void {
 
   api.get(
     '/api/jobs/:id/incidents',
-    read('Restores, exceptions, gaps and faults', TimeRange, Type.Object({ incidents: Type.Array(IncidentRow) })),
-    async ({ params, query }) => ({ incidents: await history.incidents(await known(params), query) }),
+    read('Restores, exceptions, gaps and faults', IncidentQuery, Type.Object({ incidents: Type.Array(IncidentRow) })),
+    async ({ params, query: { traces = true, ...range } }) => {
+      const incidents = await history.incidents(await known(params), range);
+      return { incidents: traces ? incidents : incidents.map(withoutTrace) };
+    },
   );
 
   api.get(

@@ -23,8 +23,8 @@ export const useSummary = (jobId: string, range: TimeRange): Query<Summary> => u
 
 // These two are asked for again only when a push says that they have changed.
 
-export const useIncidents = (jobId: string, range: TimeRange): Query<{ incidents: IncidentRow[] }> =>
-  useApi(jobPath(jobId, 'incidents'), range, { live: false });
+export const useIncidents = (jobId: string, range: TimeRange, traces = false): Query<{ incidents: IncidentRow[] }> =>
+  useApi(jobPath(jobId, 'incidents'), { ...range, traces: String(traces) }, { live: false });
 
 export const useRuns = (jobId: string, range: TimeRange): Query<{ runs: Run[] }> =>
   useApi(jobPath(jobId, 'runs'), range, { live: false });

@@ -140,7 +140,7 @@ export default function EventsTab({ job }: { job: JobView }): JSX.Element {
   const { range } = useRange();
   const [url, changeUrl] = useUrlState();
   const runs = useRuns(job.id, range);
-  const incidents = useIncidents(job.id, range);
+  const incidents = useIncidents(job.id, range, true);
   const choices = [['', text.anyKind] as const, ...KINDS.map((kind) => [kind, text.kinds[kind]] as const)];
   const filter = (
     <Select aria-label={text.event} value={url.kind ?? ''} choices={choices} onChoose={(kind) => changeUrl({ kind })} />

@@ -19,7 +19,6 @@ x-flink: &flink
 services:
   lens:
     build: .
-    restart: unless-stopped
     ports:
       - "127.0.0.1:8090:8090"
     volumes:

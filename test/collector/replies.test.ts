@@ -156,6 +156,10 @@ describe('credentials', () => {
     ['https://a.blob/x?sv=1&sig=abc%2F', 'https://a.blob/x?sv=1&sig=******'],
     ["'fs.s3a.secret.key' = 'x y'", "'fs.s3a.secret.key' = '******'"],
     ['required username="u" password="p";', `required username="u" password='******';`],
+    ['fs.s3a.secret.key: abc/d, s3.secret-key: e', 'fs.s3a.secret.key: ******, s3.secret-key: ******'],
+    ['\tssl.key.password = abc\n', '\tssl.key.password = ******\n'],
+    ['[Authorization: Bearer a.b-c]', '[Authorization: Bearer ******]'],
+    ['{"authorization":"Basic dTpw"}', '{"authorization":"Basic ******"}'],
   ])('leave %s', ([text, clean]) => expect(withoutCredentials(text)).toBe(clean));
 
   test.for([
@@ -164,6 +168,9 @@ describe('credentials', () => {
     's3://bucket/token=eth/chk-1',
     'akka.tcp://flink@10.0.0.1:6123/user/rpc',
     'Unexpected token: END_OBJECT',
+    '/var/run/api-token: No such file',
+    'org.apache.hadoop.security.Credentials: not loaded',
+    'Access denied (using password: YES)',
   ])('%s has none', (text) => expect(withoutCredentials(text)).toBe(text));
 });
 

@@ -12,6 +12,10 @@ const SECRET_WORD =
 const ASSIGNED_SECRET = new RegExp(`(${SECRET_WORD})=(?<!/[\\w.-]{1,64}=)[^\\s&;,'")\\]]+`, 'gi');
 // `'password' = 'x'` in SQL, `"password": "x"` in JSON, `password="x"` in JAAS.
 const QUOTED_SECRET = new RegExp(`(${SECRET_WORD}(?:['"] ?[=:]| ?=) ?)(?:'[^'\\n]{0,2048}'|"[^"\\n]{0,2048}")`, 'gi');
+// `s3.secret-key: x` in YAML, `ssl.key.password = x` in Kafka's list of settings. The key has several parts and is in
+// lower case, so that `Unexpected token: x` and a class such as `security.Credentials: x` stay.
+const LISTED_SECRET = new RegExp(`([._-]${SECRET_WORD}(?<!/[\\w.-]{1,64})(?:: | = ))[^\\s,;'"]+`, 'g');
+const AUTHORIZATION = /(authorization['"]? ?[:=] ?['"[]?(?:bearer|basic|token|negotiate) )[^\s,;'"\]]+/gi;
 
 /** A path, name or stack trace with the credentials in it taken out. */
 export const withoutCredentials = (text: string): string =>
@@ -19,4 +23,6 @@ export const withoutCredentials = (text: string): string =>
     .replace(USER_AND_PASSWORD, '://')
     .replace(WEB_TOKEN, '$1://')
     .replace(ASSIGNED_SECRET, '$1=******')
+    .replace(LISTED_SECRET, '$1******')
+    .replace(AUTHORIZATION, '$1******')
     .replace(QUOTED_SECRET, "$1'******'");

@@ -88,7 +88,8 @@ export class AlertBook {
     for (const { subject, breaches = [] } of observations) {
       for (const breach of breaches) {
         const id = alertId(breach.rule, subject);
-        const since = this.brokenSince.get(id) ?? now;
+        // Here and below: a clock that is set back must not make the wait hours long.
+        const since = Math.min(this.brokenSince.get(id) ?? now, now);
         brokenSince.set(id, since);
         if (this.firing.has(id) || now - since < PATIENCE[breach.rule].fireAfterMs) continue;
         this.firing.set(id, { ...subject, id, breach, firedAt: now, announced: false });
@@ -105,7 +106,7 @@ export class AlertBook {
     const resolved: Alert[] = [];
     for (const [id, alert] of this.firing) {
       if (this.brokenSince.has(id) || unjudged.has(subjectKey(alert))) continue;
-      const since = this.clearSince.get(id) ?? now;
+      const since = Math.min(this.clearSince.get(id) ?? now, now);
       if (now - since < PATIENCE[alert.breach.rule].resolveAfterMs) {
         clearSince.set(id, since);
       } else {

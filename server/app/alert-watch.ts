@@ -7,10 +7,15 @@ import type { JobOverview } from '../model/job.js';
 import type { HealthBoard } from './health.js';
 import type { Lens } from './lens.js';
 
+const SMALLEST_JUMP_MS = 5000;
+
 /** Holds the watched clusters and their jobs against the alert rules. */
 export class AlertWatch {
   /** It outlasts redeployments, so that a job which dies before each first checkpoint is still noticed. */
   private readonly dueSince = new Map<string, number>();
+
+  /** Each source's clock minus the monotonic one, at the last check. */
+  private readonly clockLeads = new Map<string, number>();
 
   constructor(
     private readonly lens: Lens,
@@ -18,9 +23,11 @@ export class AlertWatch {
     private readonly config: AlertConfig,
   ) {}
 
-  async observe(now: number, pageUrl: string): Promise<Observation[]> {
+  async observe(now: number, pageUrl: string, monotonicNow: number): Promise<Observation[]> {
     const jobs = await this.lens.history.jobs();
-    const observations = this.lens.sourceStatuses().flatMap((source): Observation[] => [
+    const sources = this.lens.sourceStatuses();
+    for (const source of sources) this.skipClockJump(source, jobs, now, monotonicNow);
+    const observations = sources.flatMap((source): Observation[] => [
       {
         subject: { source: source.name, link: `${pageUrl}/` },
         breaches: source.state === 'connecting' ? undefined : sourceBreaches(source),
@@ -31,6 +38,26 @@ export class AlertWatch {
       subject,
       breaches: breaches?.filter(({ rule }) => !this.config.disabled?.includes(rule)),
     }));
+  }
+
+  /** No checkpoint is owed for time that a clock has skipped: a job is as late after the jump as it was before. */
+  private skipClockJump(
+    { name, kind, clockOffsetMs }: SourceStatus,
+    jobs: JobOverview[],
+    ourNow: number,
+    monotonicNow: number,
+  ): void {
+    if (kind === 'flink' && clockOffsetMs === undefined) return;
+    const now = ourNow + (clockOffsetMs ?? 0);
+    const leadMs = now - monotonicNow;
+    const jumpMs = leadMs - (this.clockLeads.get(name) ?? leadMs);
+    this.clockLeads.set(name, leadMs);
+    if (Math.abs(jumpMs) < SMALLEST_JUMP_MS) return;
+    for (const { id, source, lastCompletedAt = 0 } of jobs) {
+      const dueSince = this.dueSince.get(id);
+      if (source !== name || dueSince === undefined) continue;
+      this.dueSince.set(id, Math.min(now, Math.max(dueSince, lastCompletedAt) + jumpMs));
+    }
   }
 
   private observeJob(job: JobOverview, source: SourceStatus, ourNow: number, pageUrl: string): Observation {

@@ -46,8 +46,9 @@ export class Alerting extends EventEmitter<{ change: [] }> {
     return [...this.webhooks.keys()];
   }
 
-  async check(now: number, pageUrl: string): Promise<void> {
-    const news = this.book.observe(await this.watch.observe(now, pageUrl), now);
+  /** Where `monotonicNow` has moved by another amount than `now`, the clock has been set. */
+  async check(now: number, pageUrl: string, monotonicNow = now): Promise<void> {
+    const news = this.book.observe(await this.watch.observe(now, pageUrl, monotonicNow), now);
     for (const { id, resolvedAt } of news) this.lens.log.warn({ alert: id }, resolvedAt ? 'resolved' : 'firing');
     for (const webhook of this.webhooks.values()) webhook.enqueue(news);
     await this.save();

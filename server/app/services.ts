@@ -45,7 +45,7 @@ export async function openServices({ dataDir, sources, retention, alerts, log }:
     await lens.start();
     loops = [
       repeat('diagnosis', 250, log, () => health.refresh()),
-      repeat('checking alerts', 2000, log, () => alerting.check(Date.now(), pageUrl)),
+      repeat('checking alerts', 2000, log, () => alerting.check(Date.now(), pageUrl, performance.now())),
       ...alerting.webhookNames.map((name) => repeat('delivery', 1000, log, () => alerting.deliver(name, Date.now()))),
     ];
     stopRetention = repeat('retention', HOUR_MS, log, () => history.applyRetention(retention, cautiousNow()));

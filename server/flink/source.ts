@@ -23,6 +23,7 @@ export class FlinkSource implements Source {
   }
 
   async start(context: SourceContext): Promise<void> {
+    for (const { observedAt = 0 } of context.known) this.#client.clock.observeAfter(observedAt);
     this.#watcher = new ClusterWatcher(this.name, this.#client, context);
   }
 

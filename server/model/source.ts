@@ -6,6 +6,8 @@ import type { Run } from './job.js';
 /** The newest run of one of a source's jobs, as history holds it, so that the source can carry on from there. */
 export interface KnownRun extends Run {
   name: string;
+  /** Of its latest facts. Facts with an earlier time do not replace them, so a source goes on from here. */
+  observedAt?: number;
   lastCheckpoint?: CheckpointIdentity;
   inProgress: CheckpointIdentity[];
 }

@@ -49,6 +49,22 @@ const job = jobEvents();
 const start = job.timeOf(1);
 
 describe('rules', () => {
+  test('hours that the clock skips are not hours without a checkpoint', async () => {
+    const { record, at, services, cluster } = await watching();
+    const firingAfter = async (elapsedMs, skippedMs) => {
+      cluster.clockOffsetMs = 0;
+      await services.alerting.check(start + elapsedMs + skippedMs, PAGE, elapsedMs);
+      return services.alerting.list('en').alerts.filter(({ resolvedAt }) => !resolvedAt).length;
+    };
+    await record([job.run(), job.completed(1)]);
+    await at();
+    expect(await firingAfter(0, 0)).toBe(0);
+    for (const elapsedMs of [2000, 30_000, 59_000]) expect(await firingAfter(elapsedMs, 300 * MINUTE)).toBe(0);
+    await firingAfter(2 * MINUTE, 300 * MINUTE);
+    expect(await firingAfter(3 * MINUTE, 300 * MINUTE)).toBe(1);
+    expect(await firingAfter(4 * MINUTE, 600 * MINUTE)).toBe(1);
+  });
+
   test('silence from a job fires once, with a link, and resolves at the next checkpoint', async () => {
     const { record, at, sent, hook } = await watching();
     await record([job.run(), job.completed(1)]);

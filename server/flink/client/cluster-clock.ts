@@ -24,6 +24,11 @@ export class ClusterClock {
     return this.#latestObservation;
   }
 
+  /** Our clock may have been set back since facts were last stored. */
+  observeAfter(time: number): void {
+    this.#latestObservation = Math.max(this.#latestObservation, time);
+  }
+
   /** The cluster's clock minus ours, once it is known. */
   offsetMs(): number | undefined {
     return this.#lead === undefined ? undefined : this.now() - Date.now();

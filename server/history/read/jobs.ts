@@ -124,6 +124,7 @@ export function readKnownRun(store: Store, { job, name }: StoredJob): KnownRun {
   return {
     ...decodeRun(run),
     name,
+    observedAt: run.watched ? run.observedAt : undefined,
     lastCheckpoint: identities(() => true, 1)[0],
     inProgress: identities(matching({ status: 'IN_PROGRESS' }), IN_PROGRESS_LISTED).reverse(),
   };

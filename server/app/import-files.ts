@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { withPipesCopied } from '../flink/files/piped.js';
 import { readInThread } from '../flink/files/read-in-thread.js';
 import type { SavedFile } from '../flink/files/saved-file.js';
 import { batchesIn, openSpool } from '../flink/files/spool.js';
@@ -42,8 +43,10 @@ export async function importFiles(
   };
   const spool = await openSpool();
   try {
-    const task = { files, allowConfig, spoolDescriptor: spool.fd };
-    const { openings, batches } = await readInThread(task, (share) => onProgress?.({ phase: 'reading', share }));
+    const onRead = (share: number): void => onProgress?.({ phase: 'reading', share });
+    const { openings, batches } = await withPipesCopied(files, (files) =>
+      readInThread({ files, allowConfig, spoolDescriptor: spool.fd }, onRead),
+    );
     for (let at = 0; at < openings.length; at += OPENINGS_AT_ONCE)
       await recordAndCount(openings.slice(at, at + OPENINGS_AT_ONCE));
     let recorded = 0;

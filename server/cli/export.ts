@@ -31,7 +31,9 @@ export function addExportCommand(program: Command): void {
 function parseTime(text: string): number {
   if (/^\d{12,15}$/.test(text)) return Number(text);
   const time = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(Z|[+-]\d\d:?\d\d)$/.test(text) ? Date.parse(text) : Number.NaN;
-  if (Number.isNaN(time))
+  // It would also take 31 February for 3 March.
+  const day = text.slice(0, 10);
+  if (Number.isNaN(time) || !new Date(day).toISOString().startsWith(day))
     throw new InvalidArgumentError(
       'Give a time with its zone, such as 2027-01-02T15:04:05Z, or milliseconds since 1970.',
     );

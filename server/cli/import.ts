@@ -4,6 +4,7 @@ import type { History } from '../model/history.js';
 import type { ImportResult } from '../model/views.js';
 import { filesText } from '../text/files.js';
 import { type DataDirFlags, dataDirOf, language, withDataDir } from './options.js';
+import { terminalJson } from './terminal-json.js';
 
 /** An import that is over sooner needs no progress. */
 const QUIET_MS = 500;
@@ -13,12 +14,15 @@ const text = filesText[language];
 export function addImportCommand(program: Command): void {
   withDataDir(program.command('import'))
     .description('add saved REST replies, History Server archives and JobManager logs to the history')
-    .argument('<file...>', 'plain or gzipped; give rotated logs, or the replies of one job, together')
+    .argument(
+      '<file...>',
+      'plain or gzipped, or - for standard input; give rotated logs, or the replies of one job, together',
+    )
     .option('--json', 'print the result as JSON')
     .action(async (paths: string[], { json, ...flags }: DataDirFlags & { json?: boolean }) => {
       const result = await importInto(await dataDirOf(flags), paths);
       const lines = result.jobs.map(({ name, id, added, updated }) => text.imported(name, id, added, updated));
-      console.log(json ? JSON.stringify(result, null, 2) : lines.join('\n'));
+      console.log(json ? terminalJson(result) : lines.join('\n'));
     });
 }
 

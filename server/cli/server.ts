@@ -2,13 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import { destination, pino } from 'pino';
+import { destination, pino, stdSerializers } from 'pino';
 import { type AccessOptions, isLoopback, subPathOf } from '../api/access.js';
 import { buildApi } from '../api/build-api.js';
 import { lockDataDir } from '../app/data-dir.js';
 import { openServices } from '../app/services.js';
 import type { Source } from '../model/source.js';
-import { refusal } from '../text/refusal.js';
+import { Refusal, refusal } from '../text/refusal.js';
 import { serverText } from '../text/server.js';
 import type { Config } from './config/load.js';
 
@@ -23,7 +23,10 @@ export interface RunningServer {
 /** Puts the parts together and listens. */
 export async function startServer(config: Config): Promise<RunningServer> {
   const { dataDir, host, port, publicUrl, readToken, retention, alerts } = config;
-  const log = pino({ level: config.logLevel, base: undefined }, destination(process.stderr.fd));
+  const log = pino(
+    { level: config.logLevel, base: undefined, serializers: { err: loggedError } },
+    destination(process.stderr.fd),
+  );
   const closers: (() => unknown)[] = [lockDataDir(dataDir)];
   const close = async (): Promise<void> => {
     for (const closer of closers.splice(0).reverse()) await closer();
@@ -51,6 +54,10 @@ export async function startServer(config: Config): Promise<RunningServer> {
     throw error;
   }
 }
+
+/** A refusal or a fault of the system says all in its message; only a bug needs its stack. */
+const loggedError = (error: NodeJS.ErrnoException): unknown =>
+  error instanceof Refusal || error?.syscall ? error.message : stdSerializers.err(error);
 
 /** Each kind of source is loaded only when it is used, which keeps the start quick and the memory small. */
 async function sourcesOf({ dataDir, samples, clusters }: Config): Promise<Source[]> {

@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import type { RunEvent, SourceEvent } from '../../model/events.js';
 import { FILES_SOURCE } from '../../model/vocabulary.js';
 import { fileRefusal } from '../../text/files.js';
@@ -11,7 +10,7 @@ import { madeUpJobId } from './made-up-job-id.js';
 import { Openings } from './openings.js';
 import { recognise } from './recognise.js';
 import { readReplies, type SavedReply } from './rest/read-replies.js';
-import type { SavedFile } from './saved-file.js';
+import { type SavedFile, sizeOf } from './saved-file.js';
 
 export interface ReadOptions {
   /** Takes files that hold settings and no history. They can be reviewed, but there is nothing in them to store. */
@@ -68,7 +67,7 @@ async function progressOf(
   logs: readonly SurveyedLog[],
   onProgress: ReadOptions['onProgress'],
 ): Promise<(file: SavedFile, bytes: number) => void> {
-  const sizes = await Promise.all(logs.map(async ({ file }) => (await stat(file.path)).size));
+  const sizes = logs.map(({ file }) => sizeOf(file));
   const totalBytes = sizes.reduce((sum, size) => sum + size, 0);
   const readOf = new Map<SavedFile, number>();
   let readBytes = 0;

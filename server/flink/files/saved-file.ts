@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, fstatSync, type ReadStream, read, statSync } from 'node:fs';
 import { createGunzip } from 'node:zlib';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { fileRefusal } from '../../text/files.js';
@@ -8,6 +8,8 @@ export interface SavedFile {
   path: string;
   /** What the user calls it. */
   name: string;
+  /** An open copy, which is read in place of the path. */
+  descriptor?: number;
 }
 
 const CHUNK_BYTES = 96 * 1024;
@@ -43,9 +45,21 @@ export async function startOfText(file: SavedFile, maxLength: number): Promise<{
   return { text, whole: true };
 }
 
+export const sizeOf = ({ path, descriptor }: SavedFile): number =>
+  (descriptor === undefined ? statSync(path) : fstatSync(descriptor)).size;
+
+/** A stream closes its descriptor, even when told not to, once it is destroyed; a copy's has to outlive it. */
+const LEAVING_OPEN = { read, close: (_descriptor: number, done: () => void): void => done() };
+
+const bytesOf = ({ path, descriptor }: SavedFile, options: { end?: number; highWaterMark?: number }): ReadStream =>
+  createReadStream(
+    path,
+    descriptor === undefined ? options : { ...options, fd: descriptor, start: 0, fs: LEAVING_OPEN },
+  );
+
 async function* contentOf(file: SavedFile, onRead?: (bytes: number) => void): AsyncGenerator<Buffer> {
-  const [first]: Buffer[] = await createReadStream(file.path, { end: 1 }).toArray();
-  const stored = createReadStream(file.path, { highWaterMark: CHUNK_BYTES });
+  const [first]: Buffer[] = await bytesOf(file, { end: 1 }).toArray();
+  const stored = bytesOf(file, { highWaterMark: CHUNK_BYTES });
   const gunzip = first?.length === 2 && first.readUInt16BE() === GZIP_MAGIC && createGunzip({ chunkSize: CHUNK_BYTES });
   if (gunzip) stored.on('error', (error) => gunzip.destroy(error)).pipe(gunzip);
   try {
@@ -58,7 +72,7 @@ async function* contentOf(file: SavedFile, onRead?: (bytes: number) => void): As
   }
 }
 
-function explained(error: NodeJS.ErrnoException, { name }: SavedFile): Error {
+export function explained(error: NodeJS.ErrnoException, { name }: SavedFile): Error {
   if (error.code === 'Z_BUF_ERROR') return fileRefusal('invalid', (t) => t.cutShort(name));
   if (error.code === 'Z_DATA_ERROR') return fileRefusal('invalid', (t) => t.damagedGzip(name));
   return error.syscall ? fileRefusal('invalid', (t) => t.unreadable(name, error.code ?? error.message)) : error;

@@ -1,15 +1,21 @@
 import { advise } from '../advisor/advise.js';
+import { type Lookback, onsetOf } from '../advisor/onset.js';
 import { compareRuns } from '../advisor/what-if/compare.js';
 import { whatIf } from '../advisor/what-if/what-if.js';
 import type { Advice, AdviceRequest, Comparison, WhatIf, WhatIfRequest } from '../model/advice.js';
 import type { Evidence } from '../model/evidence.js';
 import type { History } from '../model/history.js';
+import type { JobDetail } from '../model/job.js';
+import { restorePoints } from '../model/restore-point.js';
 import { adviceText } from '../text/advice.js';
 import type { Language } from '../text/catalogue.js';
 import { plainLine } from '../text/format.js';
 import { refusal } from '../text/refusal.js';
 import { serverText } from '../text/server.js';
 import type { Lens } from './lens.js';
+
+const LOOKBACK_ROWS = 500;
+const ROWS_AFTER_GOOD = 20;
 
 async function evidenceOf(history: History, jobId: string, runId?: number): Promise<Evidence> {
   const evidence = await history.evidence(jobId, runId);
@@ -25,8 +31,32 @@ export async function adviceFor(
   request: AdviceRequest,
   language: Language,
 ): Promise<Advice> {
-  const [evidence, summary] = await Promise.all([evidenceOf(history, jobId), history.summary(jobId, {})]);
-  return advise(evidence, request, language, summary.endToEndDuration);
+  const [evidence, summary, job] = await Promise.all([
+    evidenceOf(history, jobId),
+    history.summary(jobId, {}),
+    history.job(jobId),
+  ]);
+  const advice = advise(evidence, request, language, summary.endToEndDuration);
+  if (!job) return advice;
+  const isTroubled = advice.findings.some(({ severity }) => severity !== 'info');
+  // A long run of failures pushes the last restore out of the evidence.
+  const incidents = job.latest.completed ? [] : await history.incidents(jobId, {});
+  return {
+    ...advice,
+    onset: isTroubled ? onsetOf(evidence, await lookBack(history, job)) : undefined,
+    restoreFrom: restorePoints(job, incidents),
+  };
+}
+
+/** The rows up to the last good checkpoint and the first few after it, however many have failed since. */
+async function lookBack(history: History, { id, latest }: JobDetail): Promise<Lookback> {
+  const to = latest.completed?.triggerTimestamp;
+  const [before, after] = await Promise.all([
+    to === undefined ? undefined : history.checkpoints(id, { to, limit: LOOKBACK_ROWS }),
+    history.checkpoints(id, { from: to === undefined ? undefined : to + 1, sort: 'oldest', limit: ROWS_AFTER_GOOD }),
+  ]);
+  const rows = [...(before?.checkpoints.toReversed() ?? []), ...after.checkpoints];
+  return { rows, isCut: before?.nextCursor !== undefined };
 }
 
 /** Restarts a sample job with the advised settings, and gives the advice that was taken. */

@@ -1,10 +1,14 @@
 import { styleText } from 'node:util';
 import type { Advice } from '../model/advice.js';
 import type { WordedFinding } from '../model/finding.js';
+import { isLive } from '../model/vocabulary.js';
 import { adviseCommandText } from '../text/advise-command.js';
 import type { Language } from '../text/catalogue.js';
-import { formatCount, formatDuration, plainLine } from '../text/format.js';
+import { formatCount, formatDuration, formatUtc, plainLine } from '../text/format.js';
+import { wordOnset } from '../text/onset.js';
+import { advicePageText } from '../text/page-advice.js';
 import { reportText } from '../text/report.js';
+import { restoreText, wordRestore } from '../text/restore.js';
 
 export interface Terminal {
   columns: number;
@@ -32,7 +36,13 @@ const BLANK: Line = { text: '' };
 /** One job's advice. Every line passes through `plainLine`, since names and errors come from the job. */
 export function renderAdvice(advice: Advice, terminal: Terminal): string {
   const { language } = terminal;
-  const lines = [...heading(advice, language), ...findings(advice, language), ...settings(advice, language)];
+  const lines = [
+    ...heading(advice, language),
+    ...onset(advice, language),
+    ...findings(advice, language),
+    ...restorePaths(advice, language),
+    ...settings(advice, language),
+  ];
   return lines.map((line) => `${render(line, terminal)}\n`).join('');
 }
 
@@ -46,6 +56,24 @@ function heading({ name, state, flinkVersion, checkpoints, summary }: Advice, la
     avg !== null && max !== null && text.durations(formatDuration(avg, language), formatDuration(max, language)),
   ];
   return [{ text: plainLine(name), style: ['bold', 'underline'] }, { text: facts.filter(Boolean).join(' · ') }, BLANK];
+}
+
+const onset = ({ onset }: Advice, language: Language): Line[] =>
+  onset ? [{ text: wordOnset(onset, formatUtc(onset.timestamp), language) }, BLANK] : [];
+
+/** Only for a job that is no longer known to run. A config file alone has no checkpoints to speak of. */
+function restorePaths(advice: Advice, language: Language): Line[] {
+  const { paths, cautions } = wordRestore(advice, language);
+  if (isLive(advice.state) || advice.checkpoints.recorded + paths.length === 0) return [];
+  return [
+    { text: restoreText[language].title, style: 'bold' },
+    ...paths.flatMap(({ label, path }): Line[] => [
+      { text: label, indent: 2 },
+      { text: path, indent: 2, style: 'cyan', literal: true },
+    ]),
+    ...cautions.map((text) => ({ text, indent: 2 })),
+    BLANK,
+  ];
 }
 
 function findings(advice: Advice, language: Language): Line[] {
@@ -72,13 +100,15 @@ function settings(advice: Advice, language: Language): Line[] {
     ...(transaction && (transaction.lengthened || !transaction.withinLimit) ? [transaction.message] : []),
     ...advice.notes,
   ];
+  const isWell = advice.findings.every(({ severity }) => severity === 'info');
+  const noChanges = advicePageText[language][isWell ? 'noChange' : 'noChangeHelps'];
   const yaml = advice.snippets.yaml.split('\n').filter(Boolean);
   return [
     { text: advice.interval.message },
     ...whyTheIntervalStays(advice),
     ...advice.unmetLimits.map(({ message }): Line => ({ text: message, style: 'yellow' })),
     BLANK,
-    { text: changes.length > 0 ? reportText[language].settings : text.noChanges, style: 'bold' },
+    { text: changes.length > 0 ? reportText[language].settings : noChanges, style: 'bold' },
     ...changes.flatMap(({ label, from, to, reason }): Line[] => [
       { text: text.change(label, from ?? text.notSet, to ?? ''), indent: 2, style: 'cyan' },
       { text: reason, indent: 4 },

@@ -1,5 +1,5 @@
 import Type, { type Static, type TInteger, type TNull, type TOptional, type TSchema, type TUnion } from 'typebox';
-import { epochMs, figure, words } from './fields.js';
+import { epochMs, figure, flag, words } from './fields.js';
 import { WordedFinding } from './finding.js';
 import { ResolvedSettings, type Settings } from './settings.js';
 import { GOALS, JOB_STATES } from './vocabulary.js';
@@ -66,6 +66,31 @@ export const Snippets = Type.Object(
 );
 export type Snippets = Static<typeof Snippets>;
 
+export const Onset = Type.Object(
+  {
+    sign: Type.Enum(['slow', 'failure', 'exception']),
+    timestamp: epochMs(),
+    orEarlier: flag('The search stopped here, with the trouble already under way'),
+    checkpoint: words('The key of the first slow or failed checkpoint'),
+    durationMs: figure('Of the first slow checkpoint'),
+    usualMs: figure('The median of those just before it'),
+  },
+  { description: 'The earliest sign of the present trouble. Absent where there is none, or it came on gradually' },
+);
+export type Onset = Static<typeof Onset>;
+
+export const RestorePoint = Type.Object({
+  path: Type.String(),
+  parent: Type.String({ description: 'Where a newer checkpoint would be, had one completed unseen' }),
+  checkpointId: Type.Integer(),
+  isSavepoint: Type.Boolean(),
+  triggerTimestamp: figure('Absent for one that is known only because the job restored from it'),
+  fate: Type.Enum(['kept', 'deleted', 'deleted-on-cancel', 'deleted-on-end', 'unknown'], {
+    description: "What the job's retention does with it",
+  }),
+});
+export type RestorePoint = Static<typeof RestorePoint>;
+
 export const Advice = Type.Object({
   id: Type.String(),
   name: Type.String(),
@@ -102,6 +127,8 @@ export const Advice = Type.Object({
     }),
   }),
   findings: Type.Array(WordedFinding, { description: 'The root cause first, then its symptoms' }),
+  onset: Type.Optional(Onset),
+  restoreFrom: Type.Optional(Type.Array(RestorePoint, { description: 'The last paths seen, newest first' })),
   settings: Type.Record(Type.String(), Type.String(), {
     description: "What to change, as this job's Flink spells it. A value that only the user can give is <fill in>",
   }),

@@ -68,7 +68,7 @@ export interface Figures {
   'union-state': { restores: number; factor: number; toBytes: number };
   'storage-errors': { failed: number; among: number; error?: string };
   'storage-limit': { failed: number; limitBytes: number; subtaskBytes?: number; reachedInMs?: number };
-  'restart-loop': { restarts: number; overMs?: number; error?: string; fromCheckpoints: boolean };
+  'restart-loop': { restarts: number; overMs?: number; error?: string; fromCheckpoints: boolean; ended?: boolean };
   'transaction-expiry': { error: string };
   'job-failed': { error?: string; fromCheckpoints: boolean };
   'interval-too-short': {

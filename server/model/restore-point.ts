@@ -1,15 +1,8 @@
+import type { RestorePoint } from './advice.js';
+import type { IncidentRow } from './incident.js';
 import type { JobDetail } from './job.js';
 
-export interface RestorePoint {
-  path: string;
-  /** Where a newer checkpoint would be, had one completed unseen. */
-  parent: string;
-  checkpointId: number;
-  triggerTimestamp: number;
-  isSavepoint: boolean;
-  /** What the job's retention does with it. */
-  fate: 'kept' | 'deleted' | 'deleted-on-cancel' | 'deleted-on-end' | 'unknown';
-}
+type Job = Pick<JobDetail, 'state' | 'run' | 'latest'>;
 
 function fateOf({ state, run }: Pick<JobDetail, 'state' | 'run'>): RestorePoint['fate'] {
   const { retention } = run.settings;
@@ -22,22 +15,38 @@ function fateOf({ state, run }: Pick<JobDetail, 'state' | 'run'>): RestorePoint[
   return state === 'FAILED' ? 'deleted' : 'deleted-on-end';
 }
 
-/** The newest checkpoint and the newest savepoint that have a path, newest first. */
-export function restorePoints(job: Pick<JobDetail, 'state' | 'run' | 'latest'>): RestorePoint[] {
+/** Flink writes <checkpoint-not-externally-addressable> for one that the JobManager held in memory. */
+const isAddress = (path: string | undefined): path is string => path?.includes('/') === true;
+
+function parentOf(path: string): string {
+  const folder = path.replace(/\/(_metadata)?$/, '');
+  return folder.slice(0, folder.lastIndexOf('/'));
+}
+
+/**
+ * The newest checkpoint and the newest savepoint that have a path, newest first. Where none has been seen to complete,
+ * what the job last restored from. `incidents` are newest first.
+ */
+export function restorePoints(job: Job, incidents: readonly IncidentRow[] = []): RestorePoint[] {
   const { completed, savepoint } = job.latest;
+  if (!completed && !savepoint) return lastRestored(incidents);
   return [completed, savepoint]
     .filter((row) => row !== undefined)
     .sort((a, b) => b.triggerTimestamp - a.triggerTimestamp)
     .flatMap((row) => {
-      const path = row.externalPath;
-      // Flink writes <checkpoint-not-externally-addressable> for one that the JobManager held in memory.
-      if (!path?.includes('/')) return [];
-      const folder = path.replace(/\/(_metadata)?$/, '');
+      const { externalPath: path, id: checkpointId, triggerTimestamp } = row;
+      if (!isAddress(path)) return [];
       const isSavepoint = row === savepoint;
       // The retention at hand is the newest run's, and says nothing of an earlier run's files.
       const retained = row.runId === job.run.id ? fateOf(job) : 'unknown';
       const fate = isSavepoint ? 'kept' : row.discarded ? 'deleted' : retained;
-      const parent = folder.slice(0, folder.lastIndexOf('/'));
-      return [{ path, parent, checkpointId: row.id, triggerTimestamp: row.triggerTimestamp, isSavepoint, fate }];
+      return [{ path, parent: parentOf(path), checkpointId, triggerTimestamp, isSavepoint, fate }];
     });
+}
+
+function lastRestored(incidents: readonly IncidentRow[]): RestorePoint[] {
+  const restore = incidents.find((incident) => incident.kind === 'restore');
+  if (!restore || !isAddress(restore.path)) return [];
+  const { path, checkpointId, isSavepoint = false } = restore;
+  return [{ path, parent: parentOf(path), checkpointId, isSavepoint, fate: 'unknown' }];
 }

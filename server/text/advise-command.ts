@@ -11,7 +11,6 @@ export const adviseCommandText = catalogue(
     counts: (recorded: string, completed: string, failed: string) =>
       `checkpoints seen: ${recorded} (${completed} completed, ${failed} failed)`,
     durations: (average: string, longest: string) => `${average} on average, ${longest} at most`,
-    noChanges: 'No setting needs to change.',
     notSet: 'not known',
     change: (label: string, from: string, to: string) => `${label}: ${from} -> ${to}`,
   },
@@ -24,7 +23,6 @@ export const adviseCommandText = catalogue(
     gateFailed: (jobs, severity) => `存在 ${severity} 及以上级别问题的作业数：${jobs}`,
     counts: (recorded, completed, failed) => `观测到 ${recorded} 个检查点（${completed} 个完成，${failed} 个失败）`,
     durations: (average, longest) => `平均 ${average}，最长 ${longest}`,
-    noChanges: '没有需要修改的配置。',
     notSet: '未知',
     change: (label, from, to) => `${label}：${from} -> ${to}`,
   },

@@ -5,7 +5,7 @@ export const alertText = catalogue(
     titles: {
       'no-recent-checkpoint': 'No completed checkpoint for too long',
       'failures-near-tolerance': 'Checkpoint failures are near the tolerance',
-      'duration-near-timeout': 'Checkpoint duration is near the timeout',
+      'duration-near-timeout': 'Checkpoints are at or near the timeout',
       'restart-loop': 'The job keeps restarting',
       'cluster-unreachable': 'The cluster is out of reach',
     },
@@ -27,7 +27,7 @@ export const alertText = catalogue(
     titles: {
       'no-recent-checkpoint': '长时间没有完成检查点',
       'failures-near-tolerance': '检查点失败次数接近容忍上限',
-      'duration-near-timeout': '检查点耗时接近超时',
+      'duration-near-timeout': '检查点已超时或接近超时',
       'restart-loop': '作业反复重启',
       'cluster-unreachable': '无法连接集群',
     },

@@ -1,6 +1,6 @@
 import type { Expiries, Pace, Upload } from '../model/diagnosis.js';
 import type { CauseText, FindingText } from './findings.js';
-import { given, quoted } from './findings-parts.js';
+import { given, isGuessed, quoted } from './findings-parts.js';
 import {
   formatBytes as bytes,
   formatCount as count,
@@ -9,7 +9,7 @@ import {
 } from './format.js';
 
 const pace = ({ durationMs, unfinished, intervalMs }: Pace): string =>
-  `Checkpoints ${unfinished ? 'are still unfinished after' : 'take'} ${time(durationMs)}${given(intervalMs, (ms) => `, with an interval of ${time(ms)}`)}.`;
+  `Checkpoints ${unfinished ? 'need more than' : 'take'} ${time(durationMs)}${given(intervalMs, (ms) => `, with an interval of ${time(ms)}`)}.`;
 
 const upload = ({ uploadMs, subtaskBytes, bytesPerSecond }: Upload, who = 'the job'): string =>
   subtaskBytes === undefined || bytesPerSecond === undefined
@@ -36,20 +36,24 @@ const causes: CauseText = {
     remedy: 'Set a checkpoint interval and a durable checkpoint directory. A batch job needs neither.',
   }),
   backpressure: (figures, who) => ({
-    title: who ? `Backpressure from ${who}` : 'Backpressure holds up the barriers',
+    title: who
+      ? `Backpressure ${isGuessed(figures) ? 'at or after' : 'from'} ${who}`
+      : 'Backpressure holds up the barriers',
     message: [
       figures.pace
         ? pace(figures.pace)
         : 'Checkpoints are not held up, but the job runs as fast as it can and may be falling behind.',
       given(figures.queuedMs, (ms) => ` Barriers spend ${time(ms)} queueing behind records.`),
       who
-        ? ` The last operator with a queue in front of it is ${who}`
+        ? isGuessed(figures)
+          ? ` The barrier has not got past ${who}, so the slow operator is that one or one after it`
+          : ` The last operator with a queue in front of it is ${who}`
         : ' Operators with no state to write are late too, so the barrier reaches them late',
       given(figures.busyRatio, (ratio) => `, which is busy ${percent(ratio)} of the time`),
       given(figures.upstreamBackpressuredRatio, (ratio) => ` while its input is backpressured for ${percent(ratio)}`),
       '.',
     ].join(''),
-    remedy: `Speed up ${who ?? 'the busy operator'} or raise its parallelism; the operators after it are only waiting.${
+    remedy: `Speed up ${who && !isGuessed(figures) ? who : 'the busy operator'} or raise its parallelism; the operators after it are only waiting.${
       !figures.pace
         ? ''
         : figures.unaligned
@@ -148,8 +152,9 @@ const causes: CauseText = {
     ].join(''),
     remedy: 'Use file-system checkpoint storage, with a directory that every TaskManager can reach.',
   }),
-  'restart-loop': ({ restarts, overMs, error, fromCheckpoints }, who) => ({
-    title: restarts === 1 ? 'The job restarted' : 'The job keeps restarting',
+  'restart-loop': ({ restarts, overMs, error, fromCheckpoints, ended }, who) => ({
+    title:
+      restarts === 1 ? 'The job restarted' : ended ? 'The job restarted until it failed' : 'The job keeps restarting',
     message: `It went down ${restarts === 1 ? 'once' : `${restarts} times${given(overMs, (ms) => ` in ${time(ms)}`)}`}${
       fromCheckpoints
         ? ', because more checkpoints failed in a row than it tolerates.'

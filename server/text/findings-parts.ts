@@ -1,3 +1,4 @@
+import type { Figures } from '../model/diagnosis.js';
 import { plainLine } from './format.js';
 
 const QUOTE_LENGTH = 300;
@@ -8,3 +9,7 @@ export const given = <Value>(value: Value | undefined, words: (value: Value) => 
 
 /** Text from the job, such as an error or a host, made fit to stand in a sentence. */
 export const quoted = (text: string): string => plainLine(text, QUOTE_LENGTH);
+
+/** With no wait and no load measured, only silence points at the operator, and it may be passing on another's trouble. */
+export const isGuessed = ({ pace, queuedMs, busyRatio }: Figures['backpressure']): boolean =>
+  pace?.unfinished === true && queuedMs === undefined && busyRatio === undefined;

@@ -1,12 +1,12 @@
 import type { Expiries, Pace, Upload } from '../model/diagnosis.js';
 import type { CauseText, FindingText } from './findings.js';
-import { given, quoted } from './findings-parts.js';
+import { given, isGuessed, quoted } from './findings-parts.js';
 import { formatBytes as bytes, formatCount as count, formatDuration, formatPercent as percent } from './format.js';
 
 const time = (durationMs: number): string => formatDuration(durationMs, 'zh');
 
 const pace = ({ durationMs, unfinished, intervalMs }: Pace): string =>
-  `${unfinished ? `检查点在 ${time(durationMs)}后仍未完成` : `检查点耗时 ${time(durationMs)}`}${given(intervalMs, (ms) => `，而间隔为 ${time(ms)}`)}。`;
+  `${unfinished ? `检查点所需时间超过 ${time(durationMs)}` : `检查点耗时 ${time(durationMs)}`}${given(intervalMs, (ms) => `，而间隔为 ${time(ms)}`)}。`;
 
 const upload = ({ uploadMs, subtaskBytes, bytesPerSecond }: Upload, who = '作业'): string =>
   subtaskBytes === undefined || bytesPerSecond === undefined
@@ -28,16 +28,20 @@ const causes: CauseText = {
     remedy: '设置检查点间隔和一个持久的检查点目录。批处理作业则不需要。',
   }),
   backpressure: (figures, who) => ({
-    title: who ? `${who} 造成反压` : '反压拖慢了屏障',
+    title: who ? `${who} ${isGuessed(figures) ? '或其下游' : ''}造成反压` : '反压拖慢了屏障',
     message: [
       figures.pace ? pace(figures.pace) : '检查点未受影响，但作业已满负荷运行，可能正在积压。',
       given(figures.queuedMs, (ms) => `屏障排在数据后面等待了 ${time(ms)}。`),
-      who ? `最后一个前方有积压的算子是 ${who}` : '没有状态可写的算子也很晚才确认，说明屏障到得晚',
+      who
+        ? isGuessed(figures)
+          ? `屏障尚未通过 ${who}，因此慢的是它或它下游的某个算子`
+          : `最后一个前方有积压的算子是 ${who}`
+        : '没有状态可写的算子也很晚才确认，说明屏障到得晚',
       given(figures.busyRatio, (ratio) => `，它有 ${percent(ratio)} 的时间处于繁忙状态`),
       given(figures.upstreamBackpressuredRatio, (ratio) => `，其上游有 ${percent(ratio)} 的时间被反压`),
       '。',
     ].join(''),
-    remedy: `优化${who ? ` ${who} ` : '繁忙的算子'}或提高其并行度；它下游的算子只是在等待。${
+    remedy: `优化${who && !isGuessed(figures) ? ` ${who} ` : '繁忙的算子'}或提高其并行度；它下游的算子只是在等待。${
       !figures.pace
         ? ''
         : figures.unaligned
@@ -134,8 +138,8 @@ const causes: CauseText = {
     ].join(''),
     remedy: '改用文件系统检查点存储，并指定所有 TaskManager 都能访问的目录。',
   }),
-  'restart-loop': ({ restarts, overMs, error, fromCheckpoints }, who) => ({
-    title: restarts === 1 ? '作业重启过' : '作业反复重启',
+  'restart-loop': ({ restarts, overMs, error, fromCheckpoints, ended }, who) => ({
+    title: restarts === 1 ? '作业重启过' : ended ? '作业反复重启后失败' : '作业反复重启',
     message: `作业${restarts === 1 ? '发生了一次故障' : `${given(overMs, (ms) => `在 ${time(ms)}内`)}发生了 ${restarts} 次故障`}${
       fromCheckpoints
         ? '，原因是连续失败的检查点超过了容忍次数。'

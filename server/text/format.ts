@@ -19,6 +19,23 @@ export function formatDuration(durationMs: number, language: Language = 'en'): s
   return `${threeFigures(durationMs / DAY_MS)} ${unit.day}`;
 }
 
+/** In whole units, as a clock counts: 40 s, 1 min 11 s, 3 h 5 min. */
+export function formatAge(ageMs: number, language: Language = 'en'): string {
+  const unit = units[language];
+  const steps = [
+    [Math.floor(ageMs / DAY_MS), unit.day],
+    [Math.floor((ageMs % DAY_MS) / HOUR_MS), unit.hour],
+    [Math.floor((ageMs % HOUR_MS) / MINUTE_MS), unit.minute],
+    [Math.floor((ageMs % MINUTE_MS) / SECOND_MS), unit.second],
+  ] as const;
+  const first = steps.findIndex(([count]) => count > 0);
+  if (ageMs < SECOND_MS) return `< 1 ${unit.second}`;
+  return steps
+    .slice(first, first + 2)
+    .flatMap(([count, name]) => (count > 0 ? `${count} ${name}` : []))
+    .join(' ');
+}
+
 const BYTE_UNITS = ['B', 'KB', 'MB', 'GB', 'TB', 'PB'];
 
 /** In steps of 1024, as Flink's own page shows sizes. */
@@ -31,6 +48,12 @@ export const formatCount = (count: number): string => Math.round(count).toLocale
 
 /** From a share between 0 and 1. */
 export const formatPercent = (share: number): string => `${Number((share * 100).toFixed(share < 0.01 ? 1 : 0))}%`;
+
+/** For reports, which are read in other places than they were made. */
+export function formatUtc(timestamp: number): string {
+  const date = new Date(timestamp);
+  return Number.isNaN(date.getTime()) ? '?' : `${date.toISOString().slice(0, -5).replace('T', ' ')} UTC`;
+}
 
 /** Users' text as one line of bounded length, with nothing in it that a terminal acts on or that reorders text. */
 export function plainLine(text: string, maxLength = 200): string {

@@ -16,6 +16,9 @@ export const advicePageText = catalogue(
 
     diagnosisHint: 'From the job’s recent behaviour. A problem that is cured goes away.',
     healthy: 'No problem found',
+    checkpointsHealthy: 'The checkpoints are healthy',
+    openOnset: 'Open that checkpoint',
+    openEvents: 'See the exceptions',
     healthyDetail: 'Nothing in the recent checkpoints needs attention.',
     tooLittle: 'Too little to judge',
     tooLittleDetail: 'No problem shows, but there is not enough evidence to call this job healthy.',
@@ -124,6 +127,9 @@ export const advicePageText = catalogue(
 
     diagnosisHint: '依据作业近期的表现。问题解决后会自动消失。',
     healthy: '未发现问题',
+    checkpointsHealthy: '检查点一切正常',
+    openOnset: '查看该检查点',
+    openEvents: '查看异常',
     healthyDetail: '近期的检查点没有需要关注的地方。',
     tooLittle: '数据不足，无法判断',
     tooLittleDetail: '目前看不出问题，但证据还不足以认定作业健康。',

@@ -38,7 +38,8 @@ export const checkpointPageText = catalogue(
     andMore: (count: string): string => ` and ${count} more`,
     upstream: 'Upstream',
     mayBeWaiting: 'Also silent, so this may only be waiting',
-    lookHere: 'Look here first',
+    lookHere: 'The barrier stopped here',
+    mayBeHeldBack: 'A slow operator also silences those before it, by backpressure. The Advice tab weighs that.',
 
     timeline: 'Subtask timeline',
     timelineHint: 'Stragglers first, timed from the trigger.',
@@ -123,7 +124,8 @@ export const checkpointPageText = catalogue(
     andMore: (count) => ` 及另外 ${count} 个`,
     upstream: '上游',
     mayBeWaiting: '上游也未确认，它可能只是在等待',
-    lookHere: '先查这里',
+    lookHere: '屏障停在这里',
+    mayBeHeldBack: '慢算子会通过反压让上游算子也无法确认。“建议”页会综合判断。',
 
     timeline: '子任务时间线',
     timelineHint: '最慢的排在最前，时间从触发时算起。',

@@ -20,7 +20,7 @@ export const controlsText = catalogue(
     confirmCancel: 'Cancel the job',
     cancelKeeps: 'Its retention keeps the last checkpoint, so you can start it again from there.',
     cancelDeletes:
-      'Its retention deletes its checkpoints on cancellation, so its state is lost. To keep the state, stop with a savepoint instead.',
+      'Its retention deletes its checkpoints on cancellation, so its state is lost. To keep the state, stop with a savepoint instead, or first set Retention to RETAIN_ON_CANCELLATION in Configuration.',
     startTitle: 'Start this job',
     confirmStart: 'Start',
     startFrom: 'Start from',
@@ -30,6 +30,7 @@ export const controlsText = catalogue(
     whyFreshOutput: 'Needed here: starting before output that is already committed would repeat it.',
     faultsTitle: 'Try a fault',
     faultsHint: 'Each is real, and is marked on the charts.',
+    faultIsOn: (label: string): string => `Fault on: ${label}`,
     faultSwitched: (label: string, on: boolean): string => `${label} ${on ? 'on' : 'off'}`,
     faults: {
       'slow-operator': fault('Slow operator', 'An operator falls behind, so barriers queue behind records.'),
@@ -39,7 +40,10 @@ export const controlsText = catalogue(
       'failing-storage': fault('Failing storage', 'Writes of state files fail, so checkpoints are declined.'),
       'growing-state': fault('Growing state', 'State keeps growing, and checkpoints with it.'),
       'hung-task': fault('Hung task', 'One subtask stops answering, so checkpoints expire.'),
-      'task-crash': fault('Task crash', 'A task throws, and the restart strategy decides what happens.'),
+      'task-crash': fault(
+        'Task crash',
+        'A task throws now, and again soon after each start until you switch this off. The restart strategy decides what follows.',
+      ),
     },
     storageLimit: 'Storage speed limit, KB/s',
     storageLimitHelp: 'Makes the local disk as slow as a remote store.',
@@ -73,7 +77,8 @@ export const controlsText = catalogue(
     cancelQuestion: '要取消此作业吗？',
     confirmCancel: '确认取消',
     cancelKeeps: '按保留策略，最后一个检查点会被保留，之后可以从它重新启动。',
-    cancelDeletes: '按保留策略，取消时会删除检查点，状态将会丢失。若要保留状态，请改用“保存并停止”。',
+    cancelDeletes:
+      '按保留策略，取消时会删除检查点，状态将会丢失。若要保留状态，请改用“保存并停止”，或先在“配置”页把保留策略设为 RETAIN_ON_CANCELLATION。',
     startTitle: '启动此作业',
     confirmStart: '启动',
     startFrom: '启动起点',
@@ -83,6 +88,7 @@ export const controlsText = catalogue(
     whyFreshOutput: '此处必须如此：从已提交的输出之前启动会造成重复。',
     faultsTitle: '试一试故障',
     faultsHint: '故障作用于正在运行的作业，并标记在图表上。',
+    faultIsOn: (label) => `故障已开启：${label}`,
     faultSwitched: (label, on) => `${on ? '开启' : '关闭'}：${label}`,
     faults: {
       'slow-operator': fault('算子变慢', '某个算子处理不过来，屏障排在记录后面。'),
@@ -92,7 +98,10 @@ export const controlsText = catalogue(
       'failing-storage': fault('存储出错', '状态文件写入失败，检查点被拒绝。'),
       'growing-state': fault('状态增长', '状态不断增长，检查点随之变大。'),
       'hung-task': fault('任务卡死', '一个子任务不再响应，检查点因此过期。'),
-      'task-crash': fault('任务崩溃', '任务抛出异常，由重启策略决定后续。'),
+      'task-crash': fault(
+        '任务崩溃',
+        '一个任务立即抛出异常，关闭此开关之前，每次启动后不久都会再次抛出。之后如何由重启策略决定。',
+      ),
     },
     storageLimit: '存储限速（KB/s）',
     storageLimitHelp: '让本地磁盘像远程存储一样慢。',

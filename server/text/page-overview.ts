@@ -62,25 +62,6 @@ export const overviewText = catalogue(
     copyPath: 'Copy the path',
     aCheckpoint: 'Checkpoint',
     aSavepoint: 'Savepoint',
-    restore: {
-      title: 'Where to restore from',
-      parent: 'Parent directory',
-      copyParent: 'Copy the parent directory',
-      mayBeNewer:
-        'This is the last path seen. A newer checkpoint may have replaced it: look in the parent directory for the highest chk-N that holds a _metadata file.',
-      noPath: 'No path was seen for the last checkpoint. Look in the job’s checkpoint directory, under its job id.',
-      fates: {
-        kept: 'The job’s retention keeps its last checkpoint.',
-        deleted:
-          'This checkpoint has been deleted, or the job’s retention deletes it when the job ends this way. Check that the files exist before you rely on them.',
-        'deleted-on-cancel':
-          'The job’s retention deletes its checkpoints if it is canceled or finishes, and keeps them if it fails.',
-        'deleted-on-end':
-          'The job does not retain checkpoints: Flink deletes them when it ends. They remain only if the JobManager went down first.',
-        unknown:
-          'The job’s retention is not known, and by default Flink deletes checkpoints when a job ends. Check that the files exist.',
-      },
-    },
     timeline: {
       title: 'Timeline',
       about: 'Each bar runs from a checkpoint’s trigger to its end.',
@@ -164,21 +145,6 @@ export const overviewText = catalogue(
     copyPath: '复制路径',
     aCheckpoint: '检查点',
     aSavepoint: '保存点',
-    restore: {
-      title: '从哪里恢复',
-      parent: '上级目录',
-      copyParent: '复制上级目录',
-      mayBeNewer:
-        '这是最后一次看到的路径，它可能已被更新的检查点取代：请在上级目录中查找含有 _metadata 文件且编号最大的 chk-N。',
-      noPath: '没有看到最后一个检查点的路径。请在作业的检查点目录下按作业 ID 查找。',
-      fates: {
-        kept: '按作业的保留策略，最后一个检查点会被保留。',
-        deleted: '此检查点已被删除，或按保留策略会在作业这样结束时被删除。使用前请确认文件仍然存在。',
-        'deleted-on-cancel': '按作业的保留策略，检查点在作业取消或结束时删除，在作业失败时保留。',
-        'deleted-on-end': '作业没有配置保留检查点：作业结束时 Flink 会删除它们，只有 JobManager 先行退出时才会留下。',
-        unknown: '作业的保留策略未知，而 Flink 默认在作业结束时删除检查点。请确认文件仍然存在。',
-      },
-    },
     timeline: {
       title: '时间线',
       about: '每个横条从检查点触发画到它结束。',

@@ -15,16 +15,11 @@ export const reportText = catalogue(
     unknown: 'unknown',
 
     findings: 'Findings',
-    severities: { critical: 'Critical', warning: 'Warning', info: 'Info' },
+    severities: { critical: 'Critical', warning: 'Warning', info: 'Note' },
     healthy: 'Nothing is wrong with the recent checkpoints.',
     remedy: 'What to do:',
     collect: 'To be sure:',
     seenIn: 'Seen in checkpoints:',
-
-    restore: 'Where to restore from',
-    noRestorePath: 'No checkpoint or savepoint is known that can still be restored from.',
-    takenAt: (id: number, time: string) => `Number ${id}, triggered at ${time}.`,
-    mayBeSuperseded: 'The job was still running, so a newer checkpoint may have replaced it.',
 
     checkpoints: 'Checkpoints',
     noCheckpoints: 'No checkpoint has finished.',
@@ -66,11 +61,6 @@ export const reportText = catalogue(
     remedy: '如何处理：',
     collect: '如何确认：',
     seenIn: '相关检查点：',
-
-    restore: '从哪里恢复',
-    noRestorePath: '没有已知的、仍可用于恢复的检查点或保存点。',
-    takenAt: (id, time) => `编号 ${id}，触发于 ${time}。`,
-    mayBeSuperseded: '作业当时仍在运行，它可能已被更新的检查点取代。',
 
     checkpoints: '检查点',
     noCheckpoints: '还没有已结束的检查点。',

@@ -3,7 +3,7 @@ import { catalogue, type Language } from './catalogue.js';
 const stories = catalogue(
   {
     'unique-visitors':
-      'Counts the distinct visitors of each country in a stream of clicks. It is healthy: its state goes through a ' +
+      'Counts the distinct visitors of each country in a stream of clicks. Its state goes through a ' +
       'storage speed limit, so a checkpoint takes about a second, as it would on a remote store. Try an interval of ' +
       '500 ms, or switch on a fault. Its sink is idempotent, so results never wait for a checkpoint.',
     ledger:
@@ -16,7 +16,7 @@ const stories = catalogue(
   },
   {
     'unique-visitors':
-      '从点击流中统计各国家的独立访客数。这是一个健康的作业：状态经过存储限速写出，因此每个检查点约需 1 秒，与使用远程存储时相当。' +
+      '从点击流中统计各国家的独立访客数。它的状态经过存储限速写出，因此每个检查点约需 1 秒，与使用远程存储时相当。' +
       '可以试试把间隔改为 500 ms，或开启一个故障。它的 Sink 是幂等的，结果无需等待检查点即可见。',
     ledger:
       '维护每个账户的余额，并为每笔转账精确一次地写出一行。它的 Sink 采用两阶段提交，只有检查点完成后输出才可见。' +

@@ -27,6 +27,8 @@ export const whatIfText = catalogue(
       worse: 'This run is worse than the one before.',
       same: 'This run is as healthy as the one before.',
     },
+    newFinding: (title: string) => `New: “${title}”.`,
+    findingGone: (title: string) => `Gone: “${title}”.`,
     moved: {
       failedShare: (from: string, to: string) => `Failures went from ${from} to ${to}.`,
       medianDurationMs: (from: string, to: string) => `The median duration went from ${from} to ${to}.`,
@@ -60,6 +62,8 @@ export const whatIfText = catalogue(
       worse: '本次运行差于上一次。',
       same: '本次运行与上一次的健康状况相当。',
     },
+    newFinding: (title) => `新出现：“${title}”。`,
+    findingGone: (title) => `已消除：“${title}”。`,
     moved: {
       failedShare: (from, to) => `失败比例从 ${from} 变为 ${to}。`,
       medianDurationMs: (from, to) => `耗时中位数从 ${from}变为 ${to}。`,

@@ -20,7 +20,7 @@ function restartTimes({ evidence }: Recent): number[] {
 }
 
 /** The newest restarts that follow one another closely, unless the job has outlived them. */
-function liveRestarts(recent: Recent): number[] {
+export function liveRestarts(recent: Recent): number[] {
   const times = restartTimes(recent);
   const apartMs = Math.max(LOOP_GAP_MS, LOOP_INTERVALS * (recent.intervalMs ?? 0));
   const streak = times.slice(times.findLastIndex((time, place) => place === 0 || time - times[place - 1]! > apartMs));
@@ -64,6 +64,7 @@ function restartLoop(recent: Recent, times: number[], exception: Exception): Fin
       overMs: times.at(-1)! - times[0]!,
       error: rootErrorOf(exception),
       fromCheckpoints: isFromCheckpoints(exception),
+      ended: recent.evidence.run.state === 'FAILED' || undefined,
     },
     checkpoints: casualties.slice(-WINDOW).map(checkpointKey),
   };

@@ -108,16 +108,22 @@ function verdictOf(before: MeasuredRun, after: MeasuredRun): 'better' | 'worse' 
   return first > 0 ? 'better' : 'worse';
 }
 
-function movements(before: Outcome, after: Outcome, language: Language): string[] {
+/** A figure that moves by less than this share of itself is not worth a sentence. */
+const NOISE_SHARE = 0.1;
+
+function movements(before: MeasuredRun, after: MeasuredRun, language: Language): string[] {
   const text = whatIfText[language];
   const duration = (durationMs: number): string => formatDuration(durationMs, language);
   const moved = (field: keyof typeof text.moved, format: (value: number) => string): string[] => {
     const [from, to] = [before[field], after[field]];
-    return from === undefined || to === undefined || format(from) === format(to)
-      ? []
-      : [text.moved[field](format(from), format(to))];
+    if (from === undefined || to === undefined || format(from) === format(to)) return [];
+    return Math.abs(from - to) > NOISE_SHARE * Math.max(from, to) ? [text.moved[field](format(from), format(to))] : [];
   };
+  const onlyIn = (run: MeasuredRun, other: MeasuredRun): string[] =>
+    run.causes.filter((cause) => !other.causes.includes(cause));
   return [
+    ...onlyIn(after, before).map(text.newFinding),
+    ...onlyIn(before, after).map(text.findingGone),
     ...moved('failedShare', formatPercent),
     ...moved('medianDurationMs', duration),
     ...moved('busyShare', formatPercent),

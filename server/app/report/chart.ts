@@ -1,4 +1,5 @@
-import { html, type Markup, timeOf } from './markup.js';
+import { formatUtc } from '../../text/format.js';
+import { html, type Markup } from './markup.js';
 
 export interface ChartPoint {
   at: number;
@@ -43,6 +44,6 @@ ${[0, top / 2, top].map((value) => html`${rule('grid', value)}<text x="${PLOT.le
 ${shown.map(({ label, value }, index) => html`${rule('level', value)}<text x="${PLOT.left + 8 + 180 * index}" y="${y(value) - 5}">${label} ${format(value)}</text>`)}
 ${restoresAt.filter((at) => at >= from && at <= to).map((at) => html`<path class="restore" d="M${x(at)} ${PLOT.top}V${PLOT.bottom}"/>`)}
 ${points.map(mark)}
-<text x="${PLOT.left}" y="${HEIGHT - 8}">${timeOf(from)}</text><text x="${PLOT.right}" y="${HEIGHT - 8}" text-anchor="end">${timeOf(to)}</text>
+<text x="${PLOT.left}" y="${HEIGHT - 8}">${formatUtc(from)}</text><text x="${PLOT.right}" y="${HEIGHT - 8}" text-anchor="end">${formatUtc(to)}</text>
 </svg></figure>`;
 }

@@ -19,9 +19,3 @@ export const html = (literals: TemplateStringsArray, ...parts: Part[]): Markup =
 export const table = (headings: string[], rows: Part[][]): Markup =>
   html`<table><thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
 <tbody>${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`)}</tbody></table>`;
-
-/** In UTC, since a report is read in other places than it was made. */
-export function timeOf(timestamp: number): string {
-  const date = new Date(timestamp);
-  return Number.isNaN(date.getTime()) ? '?' : `${date.toISOString().slice(0, -5).replace('T', ' ')} UTC`;
-}

@@ -4,13 +4,13 @@ import type { WordedFinding } from '../../model/finding.js';
 import type { IncidentRow } from '../../model/incident.js';
 import type { JobDetail } from '../../model/job.js';
 import type { SeriesBucket, Summary } from '../../model/queries.js';
-import { restorePoints } from '../../model/restore-point.js';
-import { isLive } from '../../model/vocabulary.js';
 import type { Language } from '../../text/catalogue.js';
-import { formatBytes, formatCount, formatDuration, plainLine } from '../../text/format.js';
+import { formatBytes, formatCount, formatDuration, formatUtc, plainLine } from '../../text/format.js';
+import { wordOnset } from '../../text/onset.js';
 import { reportText } from '../../text/report.js';
+import { restoreText, wordRestore } from '../../text/restore.js';
 import { type ChartPoint, chart } from './chart.js';
-import { html, type Markup, table, timeOf } from './markup.js';
+import { html, type Markup, table } from './markup.js';
 
 export interface ReportData {
   job: JobDetail;
@@ -33,14 +33,14 @@ export function overview({ job, summary, madeAt, language }: ReportData): Markup
   const { p50, max } = summary.endToEndDuration;
   const facts = [
     [text.state, job.state],
-    [text.lastGood, job.lastCompletedAt === undefined ? text.none : timeOf(job.lastCompletedAt)],
+    [text.lastGood, job.lastCompletedAt === undefined ? text.none : formatUtc(job.lastCompletedAt)],
     [text.completed, formatCount(summary.counts.completed)],
     [text.failed, formatCount(summary.counts.failed)],
     ...(summary.counts.missing > 0 ? [[text.unseen, formatCount(summary.counts.missing)]] : []),
     [text.median, p50 === null ? text.unknown : formatDuration(p50, language)],
     [text.slowest, max === null ? text.unknown : formatDuration(max, language)],
   ];
-  return html`<header><p>${text.title} · ${timeOf(madeAt)}</p><h1>${plainLine(job.name)}</h1>
+  return html`<header><p>${text.title} · ${formatUtc(madeAt)}</p><h1>${plainLine(job.name)}</h1>
 <p>${plainLine(job.source)} · <code>${job.flinkJobId}</code>${job.run.flinkVersion && ` · Flink ${job.run.flinkVersion}`}</p></header>
 <dl>${facts.map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>`;
 }
@@ -55,16 +55,15 @@ export function findings({ advice, language }: ReportData): Markup {
 ${finding.collect && html`<p><b>${text.collect}</b> ${finding.collect}</p>`}
 ${finding.checkpoints.length > 0 && html`<p><b>${text.seenIn}</b> ${finding.checkpoints.map((key) => Number.parseInt(key, 10)).join(', ')}</p>`}
 </article>`;
-  return html`<h2>${text.findings}</h2>${advice.findings.length > 0 ? advice.findings.map(entry) : html`<p>${text.healthy}</p>`}`;
+  const { onset } = advice;
+  return html`<h2>${text.findings}</h2>${onset && html`<p>${wordOnset(onset, formatUtc(onset.timestamp), language)}</p>`}
+${advice.findings.length > 0 ? advice.findings.map(entry) : html`<p>${text.healthy}</p>`}`;
 }
 
-export function restorePath({ job, language }: ReportData): Markup {
-  const text = reportText[language];
-  const newest = restorePoints(job).find(({ fate }) => fate !== 'deleted');
-  if (!newest) return html`<h2>${text.restore}</h2><p>${text.noRestorePath}</p>`;
-  const mayGo = isLive(job.state) && !newest.isSavepoint;
-  return html`<h2>${text.restore}</h2><pre>${newest.path}</pre>
-<p>${text.takenAt(newest.checkpointId, timeOf(newest.triggerTimestamp))} ${mayGo && text.mayBeSuperseded}</p>`;
+export function restorePath({ advice, language }: ReportData): Markup {
+  const { paths, cautions } = wordRestore(advice, language);
+  return html`<h2>${restoreText[language].title}</h2>${paths.map(({ label, path }) => html`<h3>${label}</h3><pre>${path}</pre>`)}
+${cautions.map((caution) => html`<p>${caution}</p>`)}`;
 }
 
 export function charts({ job, series, incidents, language }: ReportData): Markup {
@@ -88,7 +87,8 @@ export function charts({ job, series, incidents, language }: ReportData): Markup
 
 export function recommendations({ advice, language }: ReportData): Markup {
   const text = reportText[language];
-  const rows = advice.recommendations.map(({ label, from, to, changed, reason }) => [
+  const known = advice.recommendations.filter(({ from, changed }) => changed || from !== undefined);
+  const rows = known.map(({ label, from, to, changed, reason }) => [
     label,
     html`<code>${from ?? text.unknown}</code>`,
     changed ? html`<code><b>${to}</b></code>` : text.stays,
@@ -96,7 +96,7 @@ export function recommendations({ advice, language }: ReportData): Markup {
   ]);
   const remarks = [...advice.unmetLimits, advice.transactionTimeout].flatMap((each) => each?.message ?? []);
   return html`<h2>${text.settings}</h2><p>${advice.interval.message}</p>
-${table([text.setting, text.now, text.advised, text.reason], rows)}
+${rows.length > 0 && table([text.setting, text.now, text.advised, text.reason], rows)}
 ${advice.snippets.yaml && html`<pre>${advice.snippets.yaml}</pre>`}
 ${[...remarks, ...advice.notes].map((remark) => html`<p>${remark}</p>`)}`;
 }
@@ -106,7 +106,7 @@ export function failures({ summary, failed, incidents, language }: ReportData): 
   const reasons = summary.failures.map(({ reason, count }) => [html`<code>${reason}</code>`, formatCount(count)]);
   const rows = failed.map(({ id, triggerTimestamp, endToEndDuration, failure }) => [
     id,
-    timeOf(triggerTimestamp),
+    formatUtc(triggerTimestamp),
     endToEndDuration === undefined ? text.unknown : formatDuration(endToEndDuration, language),
     plainLine(
       [failure?.message ?? failure?.reason, failure?.task, failure?.cause].filter(Boolean).join(' · '),
@@ -117,5 +117,5 @@ export function failures({ summary, failed, incidents, language }: ReportData): 
   return html`<h2>${text.failures}</h2>
 ${rows.length === 0 ? html`<p>${text.noFailures}</p>` : [table([text.reason, text.count], reasons), table([text.newestFailed, text.triggered, text.duration, text.reason], rows)]}
 ${exceptions.length > 0 && html`<h2>${text.exceptions}</h2>`}
-${exceptions.map(({ timestamp, task, stackTrace }) => html`<h3>${timeOf(timestamp)} ${task && plainLine(task)}</h3><pre>${stackTrace.slice(0, LONGEST_TRACE)}</pre>`)}`;
+${exceptions.map(({ timestamp, task, stackTrace }) => html`<h3>${formatUtc(timestamp)} ${task && plainLine(task)}</h3><pre>${stackTrace.slice(0, LONGEST_TRACE)}</pre>`)}`;
 }

@@ -1,15 +1,17 @@
 import type { JSX } from 'preact';
 import { Link } from 'wouter-preact';
-import type { Advice } from '../../../server/model/advice.js';
+import type { Advice, Onset } from '../../../server/model/advice.js';
 import { parseCheckpointKey } from '../../../server/model/checkpoint-key.js';
 import type { WordedFinding } from '../../../server/model/finding.js';
 import type { JobView } from '../../../server/model/views.js';
 import { plainLine } from '../../../server/text/format.js';
+import { wordOnset } from '../../../server/text/onset.js';
 import { advicePageText } from '../../../server/text/page-advice.js';
-import { checkpointPath } from '../paths.js';
-import { textOf } from '../preferences.js';
+import { checkpointPath, jobPath } from '../paths.js';
+import { language, textOf } from '../preferences.js';
 import { Badge, SeverityBadge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
+import { showTime } from '../ui/format.js';
 import { Empty } from '../ui/states.js';
 import { groupByRootCause } from './finding-groups.js';
 
@@ -19,10 +21,24 @@ export function Diagnosis({ job, advice }: { job: JobView; advice: Advice }): JS
   return (
     <Card id="diagnosis" title={text.sections.diagnosis} hint={text.diagnosisHint} flush>
       {isQuiet && <NothingFound advice={advice} />}
+      {advice.onset && <OnsetNote jobId={job.id} onset={advice.onset} />}
       {groupByRootCause(advice.findings).map(({ root, symptoms }) => (
         <Finding key={findingKey(root)} jobId={job.id} finding={root} symptoms={symptoms} />
       ))}
     </Card>
+  );
+}
+
+function OnsetNote({ jobId, onset }: { jobId: string; onset: Onset }): JSX.Element {
+  const { timestamp, checkpoint } = onset;
+  const text = textOf(advicePageText);
+  return (
+    <div class="onset row spread">
+      <p>{wordOnset(onset, showTime(timestamp), language.value)}</p>
+      <Link class="small" href={checkpoint ? checkpointPath(jobId, checkpoint) : jobPath(jobId, 'events')}>
+        {checkpoint ? text.openOnset : text.openEvents}
+      </Link>
+    </div>
   );
 }
 
@@ -39,7 +55,7 @@ function NothingFound({ advice }: { advice: Advice }): JSX.Element {
     );
   }
   return (
-    <Empty title={text.healthy} icon="ok" tone="ok">
+    <Empty title={advice.findings.length > 0 ? text.checkpointsHealthy : text.healthy} icon="ok" tone="ok">
       {text.healthyDetail}
     </Empty>
   );

@@ -1,35 +1,40 @@
 import type { JSX } from 'preact';
-import { type RestorePoint, restorePoints } from '../../../../server/model/restore-point.js';
+import type { RestorePoint } from '../../../../server/model/advice.js';
+import { restorePoints } from '../../../../server/model/restore-point.js';
 import type { JobView } from '../../../../server/model/views.js';
 import { overviewText } from '../../../../server/text/page-overview.js';
-import { textOf } from '../../preferences.js';
+import { nameRestorePoint, restoreCautions, restoreText } from '../../../../server/text/restore.js';
+import { language, textOf } from '../../preferences.js';
 import { Card } from '../../ui/card.js';
 import { Copyable } from '../../ui/copy-button.js';
 import { type Fact, Facts } from '../../ui/facts.js';
 import { Notice } from '../../ui/states.js';
+import { useIncidents } from '../job-queries.js';
 
-function factsOf({ path, parent, checkpointId, isSavepoint }: RestorePoint): Fact[] {
-  const text = textOf(overviewText);
-  const label = isSavepoint ? text.savepoint(checkpointId) : text.checkpoint(checkpointId);
-  const own: Fact = [label, <Copyable value={path} label={text.copyPath} />];
-  return isSavepoint
-    ? [own]
-    : [own, [text.restore.parent, <Copyable value={parent} label={text.restore.copyParent} />]];
+function factsOf(point: RestorePoint): Fact[] {
+  const text = textOf(restoreText);
+  const path = <Copyable value={point.path} label={textOf(overviewText).copyPath} />;
+  const own: Fact = [nameRestorePoint(point, language.value), path];
+  return point.isSavepoint ? [own] : [own, [text.parent, <Copyable value={point.parent} label={text.copyParent} />]];
 }
 
 /** For a job that has died or gone out of sight: where to start it from. */
 export function LastPath({ job }: { job: JobView }): JSX.Element | null {
-  const text = textOf(overviewText).restore;
-  if (!job.latest.completed && !job.latest.savepoint) return null;
-  const points = restorePoints(job);
-  const checkpoint = points.find((point) => !point.isSavepoint);
+  const text = textOf(restoreText);
+  const incidents = useIncidents(job.id, {}).data?.incidents;
+  const anyCompleted = job.recorded.completed > 0;
+  if (!anyCompleted && !incidents) return null;
+  const points = restorePoints(job, incidents);
+  // The engine's own last checkpoint is never replaced unseen.
+  const cautions = restoreCautions(points, anyCompleted, language.value).filter(
+    (caution) => job.sourceKind !== 'engine' || caution !== text.mayBeNewer,
+  );
+  const verdict = cautions.pop();
   return (
-    <Card title={text.title} hint={checkpoint && job.sourceKind !== 'engine' && text.mayBeNewer}>
+    <Card title={text.title} hint={cautions[0]}>
       <div class="stack tight">
-        {points.length > 0 ? <Facts facts={points.flatMap(factsOf)} /> : <p class="muted">{text.noPath}</p>}
-        {checkpoint && (
-          <Notice tone={checkpoint.fate === 'kept' ? 'ok' : 'warning'}>{text.fates[checkpoint.fate]}</Notice>
-        )}
+        {points.length > 0 && <Facts facts={points.flatMap(factsOf)} />}
+        {verdict && <Notice tone={verdict === text.fates.kept ? 'ok' : 'warning'}>{verdict}</Notice>}
       </div>
     </Card>
   );

@@ -1,0 +1,29 @@
+import { expect, it } from 'vitest';
+import { wordFinding } from '../../server/advisor/diagnosis/wording.js';
+import { compareRuns } from '../../server/advisor/what-if/compare.js';
+import { evidenceOf } from './evidence.js';
+
+const worded = (cause, figures) =>
+  wordFinding({ cause, severity: 'critical', operator: { id: 'v', name: 'visits' }, figures, checkpoints: [] }, 'en');
+
+it('blames an operator for backpressure only once its wait or its load has been measured', () => {
+  const figures = { pace: { durationMs: 6000, unfinished: true }, unaligned: false };
+  const guessed = worded('backpressure', figures);
+  expect(guessed.title).toBe('Backpressure at or after visits');
+  expect(guessed.remedy).not.toContain('visits');
+  expect(worded('backpressure', { ...figures, busyRatio: 1 }).remedy).toContain('Speed up visits');
+});
+
+it('does not say of a failed job that it keeps restarting', () => {
+  expect(worded('restart-loop', { restarts: 3, ended: true }).title).toBe('The job restarted until it failed');
+});
+
+it('says which finding made a run worse, and leaves out figures that hardly moved', () => {
+  const { message } = compareRuns(
+    evidenceOf({ intervalMs: 3000 }, [973]),
+    evidenceOf({ intervalMs: 500 }, [977]),
+    'en',
+  );
+  expect(message).toContain('New: “The interval is too short”.');
+  expect(message).not.toContain('median duration');
+});

@@ -2,6 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { defineConfig, type Plugin } from 'vite';
+import { guideText } from '../server/text/page-guide.js';
+import { renderGuide } from './render-guide.js';
 
 /** Writes .br and .gz beside each script and style sheet, so that the server never compresses them. */
 const precompress: Plugin = {
@@ -29,10 +31,21 @@ const preloadCharts: Plugin = {
       })),
 };
 
+/** Turns an import of `tuning.md?guide` into its HTML, so that the page ships no Markdown parser. */
+const guide: Plugin = {
+  name: 'guide',
+  load(id) {
+    if (!id.endsWith('.md?guide')) return undefined;
+    const { causes } = guideText[id.includes('.zh-CN.') ? 'zh' : 'en'];
+    const markdown = readFileSync(id.slice(0, -'?guide'.length), 'utf8');
+    return `export default ${JSON.stringify(renderGuide(markdown, causes))}`;
+  },
+};
+
 export default defineConfig({
   // Relative to the <base> element, which the server points at the public sub-path.
   base: './',
-  plugins: [precompress, preloadCharts],
+  plugins: [guide, precompress, preloadCharts],
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,

@@ -4,9 +4,9 @@ import Value from 'typebox/value';
 import { expect, test } from 'vitest';
 import { AdviceRequest, WhatIfRequest } from '../../server/model/advice.js';
 import { guideText } from '../../server/text/page-guide.js';
+import { renderGuide } from '../../web/render-guide.js';
 import { adviceRequestOf, LIMIT_BOUNDS, WHAT_IF_BOUNDS, whatIfRequestOf } from '../../web/src/advice/advice-url.js';
 import { groupByRootCause } from '../../web/src/advice/finding-groups.js';
-import { renderGuide } from '../../web/src/advice/render-guide.js';
 
 const asSent = (request) => JSON.parse(JSON.stringify(request));
 
@@ -59,15 +59,11 @@ test.each([
   ['zh', 'tuning.zh-CN.md'],
 ])('each section of the %s guide has a title, and its cause as its anchor', (language, file) => {
   const { causes } = guideText[language];
-  const { sections } = renderGuide(
-    readFileSync(new URL(`../../docs/${file}`, import.meta.url), 'utf8'),
-    causes,
-    '/guide',
-  );
+  const { sections } = renderGuide(readFileSync(new URL(`../../docs/${file}`, import.meta.url), 'utf8'), causes);
   expect(Object.fromEntries(sections.map(({ id, title }) => [id, title]))).toEqual(causes);
 });
 
 test('links in the guide stay on its page, and Chinese lines join with no space', () => {
-  const { html } = renderGuide('[a](#skew) [b](advice.md) 甲，\n乙', {}, '/lens/guide');
-  expect(html.trim()).toBe('<p><a href="/lens/guide#skew">a</a> b 甲，乙</p>');
+  const { html } = renderGuide('[a](#skew) [b](advice.md) 甲，\n乙', {});
+  expect(html.trim()).toBe('<p><a href="guide#skew">a</a> b 甲，乙</p>');
 });

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { formatAge } from '../../server/text/format.js';
 import { byteStep, timeTicks } from '../../web/src/charts/ticks.js';
+import { clockOffsetsMs, coarseNow, coarseNowAt } from '../../web/src/data/clock.js';
 import { readRange } from '../../web/src/job/range/time-range.js';
 import { clockFace, zoneName } from '../../web/src/ui/clock-face.js';
 
@@ -66,3 +68,22 @@ describe('times on the wall', () => {
 test('sizes tick at round numbers of their unit', () => {
   expect([byteStep(0, 5), byteStep(90 * 1024, 5), byteStep(4000 * 1024, 5)]).toEqual([1, 20 * 1024, 1024 * 1024]);
 });
+
+test("a rolling range moves by its cluster's clock, and not with that clock's jitter", () => {
+  clockOffsetsMs.value = new Map([
+    ['slow', -3_600_040],
+    ['exact', 40],
+  ]);
+  expect(['slow', 'exact', 'unknown'].map((source) => coarseNowAt(source) - coarseNow.value)).toEqual([
+    -3_600_000, 0, 0,
+  ]);
+});
+
+test.each([
+  [-5, '< 1 s'],
+  [999, '< 1 s'],
+  [59_999, '59 s'],
+  [71_000, '1 min 11 s'],
+  [3_605_000, '1 h'],
+  [90_000_000, '1 d 1 h'],
+])('an age of %i ms reads as %s', (ageMs, words) => expect(formatAge(ageMs)).toBe(words));

@@ -39,6 +39,13 @@ describe('what the settings did', () => {
     expect(found.effectiveIntervalMs).toBe(350);
   });
 
+  test('the effective interval is the new pace once that has settled, and a mean while gaps take turns', () => {
+    const paceOf = (triggers) =>
+      timeline(rowsOf(triggers.map((at) => [at, 100])), { intervalMs: 3000 }).effectiveIntervalMs;
+    expect(paceOf([0, 3000, 6000, 9000, 14_600, 20_200, 25_800])).toBe(5600);
+    expect(paceOf([0, 3000, 9000, 12_000, 18_000])).toBe(4500);
+  });
+
   test('a checkpoint far longer than its interval is blamed, not the short pause after it', () => {
     const found = timeline(rowsOf(every(9500, 9000, 2)), { intervalMs: 3000, minPauseMs: 500 });
     expect(found.delays).toMatchObject([{ reason: 'busy', skipped: 2 }]);

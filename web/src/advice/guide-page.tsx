@@ -1,22 +1,16 @@
 import './guide.css';
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
-import english from '../../../docs/tuning.md?raw';
-import chinese from '../../../docs/tuning.zh-CN.md?raw';
-import type { Catalogue } from '../../../server/text/catalogue.js';
+import english from '../../../docs/tuning.md?guide';
+import chinese from '../../../docs/tuning.zh-CN.md?guide';
 import { guideText } from '../../../server/text/page-guide.js';
 import { textOf } from '../preferences.js';
 import { Card } from '../ui/card.js';
 import { usePageTitle } from '../url-state.js';
-import { renderGuide } from './render-guide.js';
 import { SectionLink, useScrollToFragment } from './section-link.js';
-
-const SOURCES: Catalogue<string> = { en: english, zh: chinese };
 
 export default function GuidePage(): JSX.Element {
   const text = textOf(guideText);
-  const markdown = textOf(SOURCES);
-  const { html, sections } = useMemo(() => renderGuide(markdown, text.causes, location.pathname), [markdown]);
+  const { html, sections } = textOf({ en: english, zh: chinese });
   usePageTitle(text.title);
   useScrollToFragment(true);
   return (

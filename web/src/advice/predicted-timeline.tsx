@@ -4,6 +4,7 @@ import { advicePageText } from '../../../server/text/page-advice.js';
 import { spanStyle, TimeAxis } from '../checkpoint/time-axis.js';
 import { textOf } from '../preferences.js';
 import { showDuration } from '../ui/format.js';
+import { lanesOf } from '../ui/lanes.js';
 import { Legend } from '../ui/legend.js';
 
 /** The time drawn is as long as the slower case takes over this many checkpoints. */
@@ -18,17 +19,6 @@ const TOKENS: Record<PredictedCheckpoint['outcome'], string> = {
 };
 
 const endOf = (checkpoints: PredictedCheckpoint[]): number => Math.max(1, ...checkpoints.map(({ endMs }) => endMs));
-
-/** Each checkpoint's row, such that those which overlap are in different rows. */
-function lanesOf(checkpoints: PredictedCheckpoint[]): number[] {
-  const busyUntilMs: number[] = [];
-  return checkpoints.map(({ startMs, endMs }) => {
-    const free = busyUntilMs.findIndex((untilMs) => untilMs <= startMs);
-    const lane = free < 0 ? busyUntilMs.length : free;
-    busyUntilMs[lane] = endMs;
-    return lane;
-  });
-}
 
 export function PredictedTimeline({ cases }: { cases: { label: string; outcome: Prediction }[] }): JSX.Element {
   const { marks, sections } = textOf(advicePageText);
@@ -82,7 +72,7 @@ function Track({
 }): JSX.Element {
   const text = textOf(advicePageText);
   const checkpoints = timeline.checkpoints.filter(({ startMs }) => startMs < spanMs);
-  const lanes = lanesOf(checkpoints);
+  const lanes = lanesOf(checkpoints.map(({ startMs, endMs }) => ({ from: startMs, to: endMs })));
   const completed = checkpoints.filter(({ outcome }) => outcome === 'completed').length;
   const lastMs = endOf(timeline.checkpoints);
   const ticks = (times: number[], kind: string): JSX.Element[] =>

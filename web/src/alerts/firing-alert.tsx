@@ -7,7 +7,8 @@ import { plainLine } from '../../../server/text/format.js';
 import { alertsPageText } from '../../../server/text/page-alerts.js';
 import { apiSend } from '../data/client.js';
 import { now } from '../data/clock.js';
-import { useAction, useIsAdmin } from '../data/queries.js';
+import { useAction, useFleet, useIsAdmin } from '../data/queries.js';
+import { FindingLink } from '../job/finding-link.js';
 import { jobPath } from '../paths.js';
 import { textOf } from '../preferences.js';
 import { Badge } from '../ui/badge.js';
@@ -32,6 +33,8 @@ export function AlertSubject({ alert: { jobId, jobName, source } }: { alert: Wor
 export function FiringAlert({ alert }: { alert: WordedAlert }): JSX.Element {
   const text = textOf(alertsPageText);
   const isAdmin = useIsAdmin();
+  // The first minute of an incident says least, so what is known by now comes first.
+  const job = useFleet().data?.jobs.find(({ id }) => id === alert.jobId);
   const silenced = (alert.silencedUntil ?? 0) > now.value;
   return (
     <article class={`firing-alert stack tight tone-${silenced ? 'neutral' : 'critical'}`}>
@@ -46,6 +49,12 @@ export function FiringAlert({ alert }: { alert: WordedAlert }): JSX.Element {
       </div>
       <AlertSubject alert={alert} />
       <p class="prose">{alert.message}</p>
+      {job?.topFinding && (
+        <div class="row">
+          <strong class="small">{text.diagnosisNow}</strong>
+          <FindingLink job={job} />
+        </div>
+      )}
       {alert.diagnosis && (
         <p class="alert-diagnosis prose">
           <strong>{text.diagnosis}</strong> {alert.diagnosis}

@@ -73,7 +73,8 @@ export function Unacknowledged({ silent }: { silent: Silent[] }): JSX.Element | 
     { header: text.missing, cell: ({ count, of }) => text.some(showCount(count), showCount(of)) },
     { header: text.subtasks, kind: 'wrap', cell: listIndexes },
   ];
-  if (silent.some(({ waiting }) => waiting)) {
+  const isChain = silent.some(({ waiting }) => waiting);
+  if (isChain) {
     columns.push({
       header: text.upstream,
       cell: ({ waiting }) =>
@@ -81,7 +82,7 @@ export function Unacknowledged({ silent }: { silent: Silent[] }): JSX.Element | 
     });
   }
   return (
-    <Card id="unacknowledged" title={text.notAcknowledged} flush>
+    <Card id="unacknowledged" title={text.notAcknowledged} hint={isChain && text.mayBeHeldBack} flush>
       <PagedTable
         label={text.notAcknowledged}
         columns={columns}

@@ -6,7 +6,7 @@ import {
   useQuery,
 } from '@tanstack/preact-query';
 import type { AlertList } from '../../../server/model/alert.js';
-import type { CheckpointView, ServerStatus } from '../../../server/model/views.js';
+import type { CheckpointView, FleetEntry, ServerStatus } from '../../../server/model/views.js';
 import { checkpointPath, type Params } from '../paths.js';
 import { language } from '../preferences.js';
 import { ApiError, apiGet } from './client.js';
@@ -83,6 +83,8 @@ export const useStatus = (): Query<ServerStatus> =>
 
 /** False for a read-only token, and until the role is known. */
 export const useIsAdmin = (): boolean => useStatus().data?.role === 'admin';
+
+export const useFleet = (): Query<{ jobs: FleetEntry[] }> => useApi('/jobs');
 
 export const useAlerts = (): Query<AlertList> => useApi('/alerts');
 

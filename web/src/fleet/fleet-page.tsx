@@ -5,7 +5,7 @@ import { JOB_STATES } from '../../../server/model/vocabulary.js';
 import { pageText } from '../../../server/text/page-common.js';
 import { fleetText } from '../../../server/text/page-fleet.js';
 import { shellText } from '../../../server/text/page-shell.js';
-import { useApi, useIsAdmin, useStatus } from '../data/queries.js';
+import { useFleet, useIsAdmin, useStatus } from '../data/queries.js';
 import { UnreachableNotice } from '../job/unreachable-notice.js';
 import { textOf } from '../preferences.js';
 import { Button } from '../ui/button.js';
@@ -125,7 +125,7 @@ function NoJobs(): JSX.Element {
 
 export default function FleetPage(): JSX.Element {
   const text = textOf(fleetText);
-  const fleet = useApi<{ jobs: FleetEntry[] }>('/jobs');
+  const fleet = useFleet();
   const status = useStatus().data;
   const isAdmin = useIsAdmin();
   const jobs = fleet.data?.jobs ?? [];

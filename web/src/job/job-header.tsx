@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { Link } from 'wouter-preact';
 import type { JobView } from '../../../server/model/views.js';
 import { plainLine } from '../../../server/text/format.js';
+import { controlsText } from '../../../server/text/page-controls.js';
 import { jobText } from '../../../server/text/page-job.js';
 import { sampleStory } from '../../../server/text/samples.js';
 import { now } from '../data/clock.js';
@@ -21,6 +22,7 @@ const RestartCountdown = ({ at }: { at: number }): JSX.Element => (
 
 export function JobHeader({ job }: { job: JobView }): JSX.Element {
   const text = textOf(jobText);
+  const controls = textOf(controlsText);
   const { flinkVersion, settings } = job.run;
   const story = job.sourceKind === 'engine' ? sampleStory(job.name, language.value) : undefined;
   return (
@@ -31,7 +33,9 @@ export function JobHeader({ job }: { job: JobView }): JSX.Element {
             {plainLine(job.name)}
           </h1>
           <StateBadge state={job.state} />
-          {job.enabled === false && <Badge tone="warning">{text.checkpointingOff}</Badge>}
+          {job.enabled === false && job.topFinding?.cause !== 'checkpointing-off' && (
+            <Badge tone="warning">{text.checkpointingOff}</Badge>
+          )}
           {job.controls.restartAt !== undefined && <RestartCountdown at={job.controls.restartAt} />}
           <FindingLink job={job} />
         </div>
@@ -50,6 +54,11 @@ export function JobHeader({ job }: { job: JobView }): JSX.Element {
         <li>
           <Copyable value={job.flinkJobId} label={text.copyJobId} />
         </li>
+        {job.controls.activeFaults?.map((fault) => (
+          <li key={fault}>
+            <Badge tone="warning">{controls.faultIsOn(controls.faults[fault].label)}</Badge>
+          </li>
+        ))}
       </ul>
       {story && <p class="job-story muted">{story}</p>}
       <UnreachableNotice source={job.sourceStatus} />

@@ -21,7 +21,7 @@ import { useHistoryQuery } from './history/use-history-page.js';
 import { JobHeader } from './job-header.js';
 import { LastGoodAge } from './last-good-age.js';
 import { OverviewTab } from './overview/overview-tab.js';
-import { useRange } from './range/use-range.js';
+import { JobSource, useRange } from './range/use-range.js';
 import { usePlotData } from './series/use-plot.js';
 import { SummaryTab } from './summary-tab.js';
 
@@ -101,7 +101,9 @@ export function JobPage({ jobId, ...place }: Place & { jobId: string }): JSX.Ele
       <div class="stack">
         <JobHeader job={job} />
         <TabBar job={job} {...place} />
-        <View job={job} {...place} />
+        <JobSource.Provider value={job.source}>
+          <View job={job} {...place} />
+        </JobSource.Provider>
       </div>
     );
   };

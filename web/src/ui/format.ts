@@ -1,4 +1,4 @@
-import { formatBytes, formatCount, formatDuration, formatPercent } from '../../../server/text/format.js';
+import { formatAge, formatBytes, formatCount, formatDuration, formatPercent } from '../../../server/text/format.js';
 import { serverNow } from '../data/clock.js';
 import { language, timeZone } from '../preferences.js';
 import { clockFace, zoneName } from './clock-face.js';
@@ -17,9 +17,7 @@ export const showBytes: Show = orUnknown(formatBytes);
 export const showCount: Show = orUnknown(formatCount);
 export const showPercent: Show = orUnknown(formatPercent);
 
-/** In whole seconds, since it is redrawn once a second. */
-export const showAge = (ageMs: number): string =>
-  ageMs < 1000 ? `< ${showDuration(1000)}` : showDuration(Math.floor(ageMs / 1000) * 1000);
+export const showAge = (ageMs: number): string => formatAge(ageMs, language.value);
 
 export function showTime(timestamp: number, withMillis = false): string {
   const { date, time, millis } = clockFace(timestamp, timeZone.value);

@@ -23,6 +23,8 @@ function Charts({ job }: { job: JobView }): JSX.Element {
   const plot = usePlot(job, data);
   const { range } = useRange();
   const { runs } = data.backdrop;
+  // Phases and sizes are those of completed checkpoints.
+  const hasCompleted = plot?.buckets.some((bucket) => bucket?.completed);
   const timeline = <TimelineCard job={job} rows={data.rows} runs={runs} range={range} />;
   return (
     <div class="stack">
@@ -40,8 +42,8 @@ function Charts({ job }: { job: JobView }): JSX.Element {
         </Card>
       )}
       {timeline}
-      {plot && <PhasesChart plot={plot} />}
-      {plot && <SizeChart plot={plot} />}
+      {plot && hasCompleted && <PhasesChart plot={plot} />}
+      {plot && hasCompleted && <SizeChart plot={plot} />}
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { textOf } from '../../preferences.js';
 import { Card } from '../../ui/card.js';
 import { showDuration } from '../../ui/format.js';
 import { Legend } from '../../ui/legend.js';
+import { MarkLabels } from './mark-labels.js';
 import { annotationsOf, legendOfMarks } from './marks.js';
 import { pointsOf } from './series.js';
 import { settingLines } from './setting-lines.js';
@@ -48,7 +49,7 @@ export function DurationChart({ plot, runs }: { plot: Plot; runs: Run[] }): JSX.
   const datasets = datasetsOf(plot);
   const longestMs = highestOf(datasets);
   const settings = settingLines(plot.span, runs, longestMs);
-  const annotations = [...annotationsOf(plot.marks, true), ...settings.annotations];
+  const annotations = [...annotationsOf(plot.marks), ...settings.annotations];
   const config = timeChart(plot, {
     datasets,
     unit: 'duration',
@@ -67,6 +68,7 @@ export function DurationChart({ plot, runs }: { plot: Plot; runs: Run[] }): JSX.
   );
   return (
     <Card title={title} actions={legend}>
+      <MarkLabels plot={plot} />
       <Chart label={text.chartLabel(title, showDuration(longestMs))} heightPx={230} config={config} />
     </Card>
   );

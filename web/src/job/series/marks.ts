@@ -17,7 +17,6 @@ export interface Mark extends Span {
 
 /** Marks closer together than this share of the width are drawn once. */
 const RESOLUTION = 1 / 300;
-const MOST_LABELS = 8;
 
 function allMarks({ runs, incidents }: Backdrop): Mark[] {
   const at = (timestamp: number, kind: MarkKind, label?: string): Mark => ({
@@ -44,40 +43,14 @@ export function marksIn(span: Span, backdrop: Backdrop): Mark[] {
   return [...new Map(visible.map((mark) => [`${mark.kind} ${column(mark.from)} ${column(mark.to)}`, mark])).values()];
 }
 
-export function annotationsOf(marks: Mark[], withLabels: boolean): AnnotationOptions[] {
-  const labelled = withLabels ? marks.filter((mark) => mark.label).slice(0, MOST_LABELS) : [];
-  return marks.map((mark) => {
-    const token = MARK_TOKENS[mark.kind];
-    const place = { xMin: mark.from, xMax: mark.to, adjustScaleRange: false };
-    if (mark.kind === 'gap') {
-      const look = { backgroundColor: color(token, 0.14), borderColor: color(token, 0.4), borderWidth: 1 };
-      return { type: 'box', ...place, ...look, drawTime: 'beforeDatasetsDraw' };
-    }
-    const label = {
-      display: labelled.includes(mark),
-      content: mark.label ?? '',
-      position: 'start' as const,
-      // Neighbours take turns in two rows, the upper of which is clear of the data.
-      yAdjust: 21 * (labelled.indexOf(mark) % 2),
-      z: 1,
-      padding: 3,
-      color: color('text'),
-      backgroundColor: color('surface'),
-      borderColor: color(token),
-      borderWidth: 1,
-      font: { weight: 'normal' as const },
-    };
-    return {
-      type: 'line',
-      scaleID: 'x',
-      value: mark.from,
-      adjustScaleRange: false,
-      borderColor: color(token, 0.8),
-      borderWidth: 1,
-      label,
-    };
+export const annotationsOf = (marks: Mark[]): AnnotationOptions[] =>
+  marks.map(({ kind, from, to }) => {
+    const token = MARK_TOKENS[kind];
+    const common = { adjustScaleRange: false, borderWidth: 1, drawTime: 'beforeDatasetsDraw' } as const;
+    if (kind !== 'gap') return { type: 'line', ...common, scaleID: 'x', value: from, borderColor: color(token, 0.8) };
+    const place = { xMin: from, xMax: to };
+    return { type: 'box', ...common, ...place, backgroundColor: color(token, 0.14), borderColor: color(token, 0.4) };
   });
-}
 
 export const legendOfMarks = (marks: Mark[]): LegendEntry[] =>
   [...new Set(marks.map((mark) => mark.kind))].map((kind) => ({

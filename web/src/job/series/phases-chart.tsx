@@ -32,7 +32,7 @@ export function PhasesChart({ plot }: { plot: Plot }): JSX.Element {
   );
   const durationsMs = plot.buckets.flatMap((bucket) => (bucket?.phases && bucket.maxDuration) ?? []);
   const highest = Math.max(0, ...durationsMs);
-  const annotations = annotationsOf(plot.marks, false);
+  const annotations = annotationsOf(plot.marks);
   const config = timeChart(plot, { datasets, unit: 'duration', highest, annotations, stacked: true });
   return (
     <Card title={text.phases} hint={text.phasesHint} actions={<Legend entries={entries} />}>

@@ -15,6 +15,8 @@ type Field = keyof typeof LOOKS;
 /** A setting further above the durations than this would flatten them, so it is named at the top edge instead. */
 const MOST_HEADROOM = 6;
 
+const BEHIND_DATA = { drawTime: 'beforeDatasetsDraw' } as const;
+
 interface Level extends Span {
   field: Field;
   valueMs: number;
@@ -33,14 +35,23 @@ const inkOf = ({ field }: Level): object => ({
 function dashedLine(level: Level): AnnotationOptions {
   const { token, side } = LOOKS[level.field];
   const place = { xMin: level.from, xMax: level.to, yMin: level.valueMs, yMax: level.valueMs };
-  const label = { ...inkOf(level), content: wordsOf(level), display: level.isNewest, position: side, yAdjust: -10 };
-  return { type: 'line', ...place, borderColor: color(token), borderWidth: 1, borderDash: [5, 4], label };
+  const label = { ...inkOf(level), content: wordsOf(level), display: level.isNewest, position: side, yAdjust: -14 };
+  return {
+    type: 'line',
+    ...BEHIND_DATA,
+    ...place,
+    borderColor: color(token),
+    borderWidth: 1,
+    borderDash: [5, 4],
+    label,
+  };
 }
 
 function edgeLabel(level: Level, span: Span): AnnotationOptions {
   const { side } = LOOKS[level.field];
   return {
     type: 'label',
+    ...BEHIND_DATA,
     ...inkOf(level),
     content: `↑ ${wordsOf(level)}`,
     xValue: side === 'start' ? span.from : span.to,

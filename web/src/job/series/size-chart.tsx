@@ -34,7 +34,7 @@ export function SizeChart({ plot }: { plot: Plot }): JSX.Element {
   ];
   const isKnown = datasets.some((dataset) => dataset.data.some((point) => point.y !== null));
   const highest = highestOf(datasets);
-  const config = timeChart(plot, { datasets, unit: 'bytes', highest, annotations: annotationsOf(plot.marks, false) });
+  const config = timeChart(plot, { datasets, unit: 'bytes', highest, annotations: annotationsOf(plot.marks) });
   return (
     <Card
       title={text.size}

@@ -45,7 +45,8 @@ export const highestOf = (datasets: Dataset[]): number =>
   Math.max(0, ...datasets.flatMap((dataset) => dataset.data.map((point) => point.y ?? 0)));
 
 const TICK_SPACING_PX = 90;
-const VALUE_AXIS_PX = 62;
+export const VALUE_AXIS_PX = 62;
+export const RIGHT_MARGIN_PX = 24;
 
 function timeAxis({ from, to }: Span): ScaleOptions<'linear'> {
   const zone = timeZone.value;
@@ -65,7 +66,7 @@ function timeAxis({ from, to }: Span): ScaleOptions<'linear'> {
     },
     afterFit: (axis) => {
       axis.paddingLeft = 0;
-      axis.paddingRight = 24;
+      axis.paddingRight = RIGHT_MARGIN_PX;
     },
     afterBuildTicks: (axis) => {
       const ticks = timeTicks(axis.min, axis.max, Math.max(2, axis.chart.width / TICK_SPACING_PX - 1), zone);

@@ -1,6 +1,7 @@
 import type { CheckpointRow } from '../../../../server/model/checkpoint.js';
 import type { Settings } from '../../../../server/model/settings.js';
 import { isSavepoint } from '../../../../server/model/vocabulary.js';
+import { lanesOf } from '../../ui/lanes.js';
 
 // What the settings did, worked out from trigger times alone, so that it serves every source.
 
@@ -53,17 +54,14 @@ function kindOf(row: CheckpointRow): BarKind {
 }
 
 function barsOf(rows: readonly CheckpointRow[], now: number): Bar[] {
-  const laneEnds: number[] = [];
-  return rows.map((row) => {
+  const bars = rows.map((row) => {
     const kind = kindOf(row);
     const from = row.triggerTimestamp;
-    const to = kind === 'running' ? Math.max(now, from) : from + (row.endToEndDuration ?? 0);
-    // A log's durations are rounded and include writing the metadata, so they can run a little past the next trigger.
-    const free = laneEnds.findIndex((end) => end <= from + (row.origin === 'log' ? 25 : 0));
-    const lane = free === -1 ? laneEnds.length : free;
-    laneEnds[lane] = to;
-    return { row, kind, from, to, lane };
+    return { row, kind, from, to: kind === 'running' ? Math.max(now, from) : from + (row.endToEndDuration ?? 0) };
   });
+  // A log's durations are rounded and include writing the metadata, so they can run a little past the next trigger.
+  const lanes = lanesOf(bars.map(({ row, from, to }) => ({ from: from + (row.origin === 'log' ? 25 : 0), to })));
+  return bars.map((bar, index) => ({ ...bar, lane: lanes[index]! }));
 }
 
 /** Each periodic checkpoint with the one before it, where no id between them is missing. */
@@ -110,9 +108,16 @@ function effectiveInterval(steps: [Bar, Bar][], delays: Delay[], intervalMs: num
   const stops = new Set(
     delays.filter((delay) => delay.reason === 'other' && delay.skipped > 0).map((delay) => delay.to),
   );
-  const paced = steps.filter(([, bar]) => !stops.has(bar.from)).slice(-MOST_STEPS_FOR_A_PACE);
-  if (paced.length < FEWEST_STEPS_FOR_A_PACE) return undefined;
-  const meanMs = paced.reduce((sum, [before, bar]) => sum + bar.from - before.from, 0) / paced.length;
+  const gapsMs = steps
+    .filter(([, bar]) => !stops.has(bar.from))
+    .slice(-MOST_STEPS_FOR_A_PACE)
+    .map(([before, bar]) => bar.from - before.from);
+  if (gapsMs.length < FEWEST_STEPS_FOR_A_PACE) return undefined;
+  // Once the job has settled at a new pace, the old one no longer counts.
+  const newestMs = gapsMs.at(-1)!;
+  const steady = gapsMs.slice(gapsMs.findLastIndex((ms) => Math.abs(ms - newestMs) > newestMs * CLEARLY_DIFFERENT) + 1);
+  const paced = steady.length >= FEWEST_STEPS_FOR_A_PACE ? steady : gapsMs;
+  const meanMs = paced.reduce((sum, ms) => sum + ms, 0) / paced.length;
   return intervalMs && Math.abs(meanMs - intervalMs) <= intervalMs * CLEARLY_DIFFERENT ? undefined : meanMs;
 }
 

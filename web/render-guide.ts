@@ -5,8 +5,8 @@ export interface Guide {
   sections: { id: string; title: string }[];
 }
 
-/** `titles` names the sections, whose headings are causes. Links within the guide start from `pagePath`. */
-export function renderGuide(markdown: string, titles: Record<string, string>, pagePath: string): Guide {
+/** `titles` names the sections, whose headings are causes. */
+export function renderGuide(markdown: string, titles: Record<string, string>): Guide {
   const sections: Guide['sections'] = [];
   const marked = new Marked({
     renderer: {
@@ -19,8 +19,8 @@ export function renderGuide(markdown: string, titles: Record<string, string>, pa
       link({ href, tokens }): string | false {
         if (href.startsWith('http')) return false;
         const words = this.parser.parseInline(tokens);
-        // The manual's other pages are not served.
-        return href.startsWith('#') ? `<a href="${pagePath}${href}">${words}</a>` : words;
+        // A link starts from the page's <base>. The manual's other pages are not served.
+        return href.startsWith('#') ? `<a href="guide${href}">${words}</a>` : words;
       },
     },
   });

@@ -1,0 +1,5 @@
+/** A page of the tuning guide, which the build renders. */
+declare module '*.md?guide' {
+  const guide: import('../../render-guide.js').Guide;
+  export default guide;
+}

@@ -54,7 +54,14 @@ export const FAULTS = [
 ] as const;
 export type Fault = (typeof FAULTS)[number];
 
-export const GAP_CAUSES = ['before-watching', 'too-fast', 'not-watching', 'jobmanager-lost', 'not-in-file'] as const;
+export const GAP_CAUSES = [
+  'before-watching',
+  'too-fast',
+  'not-watching',
+  'jobmanager-lost',
+  'not-in-file',
+  'not-stored',
+] as const;
 export type GapCause = (typeof GAP_CAUSES)[number];
 
 export const GOALS = ['keep', 'general', 'large-state', 'low-latency'] as const;

@@ -38,6 +38,7 @@ export const eventsText = catalogue(
       'too-fast': 'They left Flink’s short history between two readings.',
       'not-watching': 'Flink forgot them while it was not being read.',
       'jobmanager-lost': 'The JobManager went down before it reported them.',
+      'not-stored': 'The history could not be written at the time.',
       'not-in-file': 'The imported file does not hold them.',
     },
     raiseHistory: (size: number): string =>
@@ -79,6 +80,7 @@ export const eventsText = catalogue(
     gapCauses: {
       'before-watching': '开始监视之前，Flink 已不再保留它们。',
       'too-fast': '它们在两次读取之间就被挤出了 Flink 的历史。',
+      'not-stored': '当时无法写入历史库。',
       'not-watching': '在未能读取期间，Flink 已不再保留它们。',
       'jobmanager-lost': 'JobManager 在报告它们之前就已退出。',
       'not-in-file': '导入的文件中没有它们。',

@@ -54,7 +54,7 @@ export const adviceText = catalogue(
   {
     verdicts: {
       wrong: (interval, duration, safe) =>
-        `检查点约耗时 ${duration}，${interval}的间隔是错误的：检查点跟不上。最短的安全间隔约为 ${safe}。`,
+        `检查点约耗时 ${duration}，${interval}的间隔不合理：检查点跟不上。最短的安全间隔约为 ${safe}。`,
       marginal: (interval, duration, safe) =>
         `检查点约耗时 ${duration}，${interval}的间隔很勉强：没有给较慢的检查点留出余量。最短的安全间隔约为 ${safe}。`,
       safe: (interval, duration, safe) => `检查点约耗时 ${duration}，${interval}的间隔是安全的，还可以降到约 ${safe}。`,

@@ -12,6 +12,8 @@ export const historyText = catalogue(
       `${file} is damaged. Stop the server and restore a backup, or move the file away to start a new history.`,
     readOnly: (file: string): string =>
       `${file} is read-only. Give this user write access to it, to its -wal and -shm files and to its directory.`,
+    readOnlyDisk: (file: string): string =>
+      `${file} is on a read-only disk. Mount the disk for writing, or use a folder on another.`,
     full: (file: string): string => `There is no room to write ${file}: the disk is full. Free some space.`,
     diskError: (file: string, code: string): string =>
       `The disk failed a read or write of ${file} (${code}). Check its free space, quota and file size limit.`,
@@ -30,6 +32,7 @@ export const historyText = catalogue(
     locked: (file) => `${file} 被其他程序锁定。该程序结束事务后将恢复记录。`,
     damaged: (file) => `${file} 已损坏。请停止服务并从备份恢复，或移走该文件以新建历史库。`,
     readOnly: (file) => `${file} 为只读。请授予当前用户对该文件、其 -wal 和 -shm 文件及所在目录的写权限。`,
+    readOnlyDisk: (file) => `${file} 位于只读磁盘上。请以可写方式挂载该磁盘，或改用其他磁盘上的目录。`,
     full: (file) => `磁盘已满，无法写入 ${file}。请释放空间。`,
     diskError: (file, code) => `读写 ${file} 时磁盘出错（${code}）。请检查剩余空间、配额和文件大小限制。`,
     cannotOpen: (file) => `无法打开 ${file}。请确认它是文件，且当前用户对它及所在目录有写权限。`,

@@ -12,6 +12,7 @@ export const jobText = catalogue(
       events: 'Events',
       advice: 'Advice',
     },
+    configurationInShort: 'Config',
     lastGood: 'Last good checkpoint',
     checkpointingOff: 'Checkpointing off',
     restartsIn: (wait: string): string => `Restarts in ${wait}`,
@@ -36,6 +37,7 @@ export const jobText = catalogue(
   {
     views: '此作业的视图',
     tabs: { overview: '概览', history: '历史', summary: '统计', configuration: '配置', events: '事件', advice: '建议' },
+    configurationInShort: '配置',
     lastGood: '最近成功的检查点',
     checkpointingOff: '未启用检查点',
     restartsIn: (wait) => `${wait}后重启`,

@@ -53,6 +53,7 @@ describeWith('chromium', 'running a sample job from the page', () => {
     await page.getByText('Job failed or restarted').waitFor();
     await openTab(page, 'Events');
     await page.getByRole('cell', { name: 'Task crash on' }).waitFor();
+    await page.getByText('Fault on: Task crash').waitFor();
     await page
       .getByRole('row', { name: /Exception/ })
       .first()

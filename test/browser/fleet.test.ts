@@ -40,6 +40,13 @@ describeWith('chromium', 'the fleet page', () => {
     await page.getByText('1–50 of 211').waitFor();
   });
 
+  test('a job whose cluster is no longer watched does not pass for running', async () => {
+    const { page } = await open(`${fleet.url}/?q=stream-201`);
+    await page.getByRole('link', { name: 'stream-201' }).click();
+    await page.getByRole('heading', { name: 'Where to restore from' }).waitFor();
+    expect(await page.locator('.job-identity').innerText()).toMatch(/Running\s+when last seen/);
+  });
+
   test('a hostile name stays text, and fits', async () => {
     const { page, errors } = await open(`${fleet.url}/?q=onerror`, LOOKS[2]);
     await page.getByRole('link', { name: /^<img src=x onerror=/ }).click();
@@ -69,6 +76,9 @@ describeWith('chromium', 'the fleet page', () => {
     await page.locator('input[type=file]').setInputFiles(recordedLog('storage-errors'));
     await page.getByText(/: [1-9]\d* added/).waitFor();
     expect(await names(page)).toEqual(['unique-visitors']);
+    await page.getByRole('link', { name: /Writes to checkpoint storage fail/ }).click();
+    await page.getByText(/^The trouble began at .* checkpoint \d+ was triggered/).waitFor();
+    await page.goBack();
 
     await button(page, 'Back up now').click();
     expect(

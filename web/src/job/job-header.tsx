@@ -1,8 +1,10 @@
 import type { JSX } from 'preact';
 import { Link } from 'wouter-preact';
 import type { JobView } from '../../../server/model/views.js';
+import { isLive } from '../../../server/model/vocabulary.js';
 import { plainLine } from '../../../server/text/format.js';
 import { controlsText } from '../../../server/text/page-controls.js';
+import { fleetText } from '../../../server/text/page-fleet.js';
 import { jobText } from '../../../server/text/page-job.js';
 import { sampleStory } from '../../../server/text/samples.js';
 import { now } from '../data/clock.js';
@@ -14,6 +16,7 @@ import { showAge } from '../ui/format.js';
 import { Time } from '../ui/time.js';
 import { CommandBar } from './commands/command-bar.js';
 import { FindingLink } from './finding-link.js';
+import { isInSight } from './in-sight.js';
 import { UnreachableNotice } from './unreachable-notice.js';
 
 const RestartCountdown = ({ at }: { at: number }): JSX.Element => (
@@ -33,6 +36,7 @@ export function JobHeader({ job }: { job: JobView }): JSX.Element {
             {plainLine(job.name)}
           </h1>
           <StateBadge state={job.state} />
+          {isLive(job.state) && !isInSight(job) && <span class="small muted">{textOf(fleetText).lastKnown}</span>}
           {job.enabled === false && job.topFinding?.cause !== 'checkpointing-off' && (
             <Badge tone="warning">{text.checkpointingOff}</Badge>
           )}

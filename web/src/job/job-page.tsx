@@ -53,17 +53,25 @@ function View({ job, view = 'overview', checkpointKey }: Place & { job: JobView 
   return Tab ? <Tab job={job} /> : <NotFound />;
 }
 
+const ConfigurationLabel = (): JSX.Element => (
+  <>
+    <span class="wide-only">{textOf(jobText).tabs.configuration}</span>
+    <span class="narrow-only">{textOf(jobText).configurationInShort}</span>
+  </>
+);
+
 /** Stays at the top of the window, so that the age of the last good checkpoint is always in view. */
 function TabBar({ job, view = 'overview' }: Place & { job: JobView }): JSX.Element {
   const text = textOf(jobText);
   const { params } = useRange();
   const current = view === 'checkpoints' || view === 'compare' ? 'history' : view;
+  const currentName = TAB_NAMES.find((name) => name === current);
   const tabs = TAB_NAMES.map((name) => ({
     href: withParams(jobPath(job.id, name === 'overview' ? undefined : name), params),
-    label: text.tabs[name],
+    label: name === 'configuration' ? <ConfigurationLabel /> : text.tabs[name],
     current: name === current,
   }));
-  usePageTitle(`${plainLine(job.name, 80)} · ${tabs.find((tab) => tab.current)?.label ?? ''}`);
+  usePageTitle(`${plainLine(job.name, 80)} · ${currentName ? text.tabs[currentName] : ''}`);
   return (
     <div class="tab-bar">
       <Tabs label={text.views} tabs={tabs} />

@@ -5,8 +5,13 @@ export interface Column<Row> {
   cell: (row: Row) => ComponentChildren;
   /** `number` is set to the right; `wrap` may take several lines. */
   kind?: 'number' | 'wrap';
+  /** Left out on a narrow screen, so that what matters more is in view. */
+  wideOnly?: boolean;
   sorted?: 'ascending' | 'descending';
 }
+
+const classOf = <Row,>({ kind, wideOnly }: Column<Row>): string | undefined =>
+  wideOnly ? `${kind ?? ''} wide-only` : kind;
 
 interface FrameProps<Row> {
   label: string;
@@ -23,7 +28,7 @@ export function TableFrame<Row>({ label, columns, children }: FrameProps<Row>): 
         <thead>
           <tr>
             {columns.map((column, index) => (
-              <th key={index} scope="col" class={column.kind} aria-sort={column.sorted}>
+              <th key={index} scope="col" class={classOf(column)} aria-sort={column.sorted}>
                 {column.header}
               </th>
             ))}
@@ -39,7 +44,7 @@ export function TableRow<Row>({ columns, row }: { columns: Column<Row>[]; row: R
   return (
     <tr>
       {columns.map((column, index) => (
-        <td key={index} class={column.kind}>
+        <td key={index} class={classOf(column)}>
           {column.cell(row)}
         </td>
       ))}

@@ -72,15 +72,16 @@ function columnsOf({ jobId, rows, picked, onPick }: HistoryTableProps): Column<C
     },
     { header: columns.id, cell: (row) => <CheckpointLink jobId={jobId} row={row} /> },
     { header: columns.status, cell: (row) => <Status row={row} /> },
-    { header: columns.type, cell: (row) => (row.type ? types[row.type] : UNKNOWN) },
+    { header: columns.type, wideOnly: true, cell: (row) => (row.type ? types[row.type] : UNKNOWN) },
     {
       header: columns.acknowledged,
+      wideOnly: true,
       kind: 'number',
       cell: (row) =>
         row.subtaskCount === undefined ? UNKNOWN : `${row.acknowledgedCount ?? UNKNOWN}/${row.subtaskCount}`,
     },
     { header: columns.triggerTime, cell: (row) => <Time at={row.triggerTimestamp} millis /> },
-    { header: columns.latestAck, cell: (row) => <Time at={row.latestAckTimestamp} millis /> },
+    { header: columns.latestAck, wideOnly: true, cell: (row) => <Time at={row.latestAckTimestamp} millis /> },
     { header: columns.endToEndDuration, kind: 'number', cell: (row) => <Duration row={row} longestMs={longestMs} /> },
     { header: columns.checkpointedSize, kind: 'number', cell: (row) => showBytes(row.checkpointedSize) },
     { header: columns.stateSize, kind: 'number', cell: (row) => showBytes(row.stateSize) },

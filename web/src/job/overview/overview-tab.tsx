@@ -7,6 +7,7 @@ import { textOf } from '../../preferences.js';
 import { Card } from '../../ui/card.js';
 import { Loaded } from '../../ui/states.js';
 import { Faults } from '../commands/faults.js';
+import { isInSight } from '../in-sight.js';
 import { NoCheckpoints, RangePicker } from '../range/range-picker.js';
 import { useRange } from '../range/use-range.js';
 import { DurationChart } from '../series/duration-chart.js';
@@ -51,9 +52,7 @@ function Charts({ job }: { job: JobView }): JSX.Element {
 export function OverviewTab({ job }: { job: JobView }): JSX.Element {
   return (
     <>
-      {(!isLive(job.state) || job.sourceKind === 'files' || job.sourceStatus?.state === 'unreachable') && (
-        <LastPath job={job} />
-      )}
+      {(!isLive(job.state) || !isInSight(job)) && <LastPath job={job} />}
       <Vitals job={job} />
       <div class="with-aside">
         <Charts job={job} />

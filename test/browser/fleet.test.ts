@@ -4,7 +4,7 @@ import { LOOKS, usabilityProblems } from '../support/browser.js';
 import { recordedLog, replayRecording } from '../support/recordings.js';
 import { describeWith } from '../support/requirements.js';
 import { startServerProcess } from '../support/server-process.js';
-import { fleetEvents, ordersEvents, writeHistory } from './made-history.js';
+import { fleetEvents, madeRun, ordersEvents, writeHistory } from './made-history.js';
 import { button, useBrowser } from './page-parts.js';
 
 describeWith('chromium', 'the fleet page', () => {
@@ -41,8 +41,10 @@ describeWith('chromium', 'the fleet page', () => {
   });
 
   test('a job whose cluster is no longer watched does not pass for running', async () => {
-    const { page } = await open(`${fleet.url}/?q=stream-201`);
-    await page.getByRole('link', { name: 'stream-201' }).click();
+    const server = await ownServer(['--no-samples']);
+    const { events } = madeRun({ name: 'lost', number: 1, lastId: 6, state: 'RUNNING', durationOf: () => 900 });
+    await writeHistory(events, server.dataDir);
+    const { page } = await open(`${server.url}/jobs/lost`);
     await page.getByRole('heading', { name: 'Where to restore from' }).waitFor();
     expect(await page.locator('.job-identity').innerText()).toMatch(/Running\s+when last seen/);
   });

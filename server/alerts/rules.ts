@@ -17,7 +17,8 @@ export const PATIENCE: Record<AlertRule, { fireAfterMs: number; resolveAfterMs: 
   // After a restart the collector needs a moment to fetch the checkpoints that it has not seen.
   'no-recent-checkpoint': { fireAfterMs: 15 * SECOND_MS, resolveAfterMs: 0 },
   'failures-near-tolerance': { fireAfterMs: 0, resolveAfterMs: MINUTE_MS },
-  'duration-near-timeout': { fireAfterMs: 0, resolveAfterMs: MINUTE_MS },
+  // Flink's load figures lag by up to 10 s, and without them the diagnosis that is sent cannot name the operator.
+  'duration-near-timeout': { fireAfterMs: 20 * SECOND_MS, resolveAfterMs: MINUTE_MS },
   'restart-loop': { fireAfterMs: 0, resolveAfterMs: 0 },
   'cluster-unreachable': { fireAfterMs: MINUTE_MS, resolveAfterMs: 10 * SECOND_MS },
 };

@@ -105,7 +105,7 @@ describe('rules', () => {
   ])('checkpoints of %i ms against a timeout of a minute', async (durationMs, expected) => {
     const { record, at, sent } = await watching();
     await record([job.run(), ...[1, 7, 13].map((id) => job.completed(id, durationMs))]);
-    await at(job.timeOf(19));
+    await at(job.timeOf(19), job.timeOf(21));
     expect(sent()).toEqual(expected);
   });
 

@@ -7,6 +7,7 @@ import { snapshotDirectory } from '../engine/starting-point.js';
 import { asRefusal } from '../engine/storage/files.js';
 import { JobStore } from '../engine/storage/job-store.js';
 import { localDisk } from '../engine/storage/local-disk.js';
+import { advanceClockTo } from '../engine/threads/clock.js';
 import { realPorts } from '../engine/threads/ports.js';
 import { openHistory } from '../history/open.js';
 import type { SourceEvent } from '../model/events.js';
@@ -16,7 +17,7 @@ import { ENGINE_SOURCE } from '../model/vocabulary.js';
 import { SAMPLE_JOBS } from '../samples/index.js';
 import { engineText } from '../text/engine.js';
 import { formatBytes, formatCount, formatDuration, plainLine } from '../text/format.js';
-import { refusal } from '../text/refusal.js';
+import { refusal, textOfError } from '../text/refusal.js';
 import { language } from './options.js';
 
 const INTERRUPTED = 130;
@@ -44,13 +45,29 @@ export async function runSample(name: string, dataDir: string, request: BoundedR
 
 async function runRecorded(job: Job, dataDir: string, request: BoundedRequest, history: History): Promise<number> {
   let run: JobRun | undefined;
+  let problem: string | undefined;
   const emit = async (events: SourceEvent[]): Promise<void> => {
-    for (const line of events.flatMap((event) => progressLine(event, run) ?? [])) console.error(line);
-    await history.record(events);
+    try {
+      await history.record(events);
+      problem = undefined;
+    } catch (error) {
+      const cause = textOfError(error as Error)[language];
+      if (cause !== problem) console.error(cause);
+      problem = cause;
+      throw error;
+    }
   };
-  const ports = realPorts(job, { emit, log });
+  const recording = realPorts(job, { emit, log });
+  const ports = {
+    ...recording,
+    emit(events: SourceEvent[]): void {
+      for (const line of events.flatMap((event) => progressLine(event, run) ?? [])) console.error(line);
+      recording.emit(events);
+    },
+  };
   const store = new JobStore({ disk: localDisk, dataDir, job, lineage: 'run' });
   const known = (await history.knownRuns(ENGINE_SOURCE)).find(({ name }) => name === job.name);
+  advanceClockTo(known?.observedAt ?? 0);
   const from = request.from === undefined ? undefined : snapshotDirectory(request.from);
   try {
     run = await startBoundedRun(ports, store, { ...request, from, known });
@@ -61,7 +78,7 @@ async function runRecorded(job: Job, dataDir: string, request: BoundedRequest, h
   } catch (error) {
     throw asRefusal(error);
   } finally {
-    await ports.flushed();
+    await ports.close();
   }
 }
 

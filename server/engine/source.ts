@@ -1,4 +1,5 @@
 import type { CommandResult, JobCommand, JobControls, SourceStatus } from '../model/controls.js';
+import { SECOND_MS } from '../model/duration.js';
 import type { JobHandle, Source, SourceContext } from '../model/source.js';
 import { ENGINE_SOURCE } from '../model/vocabulary.js';
 import { engineText } from '../text/engine.js';
@@ -8,6 +9,7 @@ import { ManagedJob } from './managed-job.js';
 import { asRefusal } from './storage/files.js';
 import { JobStore } from './storage/job-store.js';
 import { localDisk } from './storage/local-disk.js';
+import { advanceClockTo, systemClock } from './threads/clock.js';
 import { type RealPorts, realPorts } from './threads/ports.js';
 
 export interface EngineOptions {
@@ -26,6 +28,7 @@ export class EngineSource implements Source {
 
   async start(context: SourceContext): Promise<void> {
     const { dataDir, jobs, autoStart } = this.options;
+    for (const { observedAt = 0 } of context.known) advanceClockTo(observedAt);
     for (const job of jobs) {
       const ports = realPorts(job, context);
       const managed = new ManagedJob(ports, new JobStore({ disk: localDisk, dataDir, job, lineage: 'serve' }));
@@ -37,11 +40,12 @@ export class EngineSource implements Source {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([...this.#jobs.values()].map(({ managed, ports }) => managed.suspend().then(ports.flushed)));
+    await Promise.all([...this.#jobs.values()].map(({ managed, ports }) => managed.suspend().then(ports.close)));
   }
 
   status(): SourceStatus {
-    return { name: this.name, kind: 'engine', state: 'ok' };
+    const aheadMs = systemClock.now() - Date.now();
+    return { name: this.name, kind: 'engine', state: 'ok', ...(aheadMs >= SECOND_MS && { clockOffsetMs: aheadMs }) };
   }
 
   controls({ name }: JobHandle): JobControls {

@@ -91,7 +91,7 @@ export class Coordinator {
     const entry = this.#pending.get(acknowledgement.checkpointId);
     const checkpoint = entry?.checkpoint ?? this.#recentlyFailed.find(({ id }) => id === acknowledgement.checkpointId);
     if (!checkpoint) return;
-    checkpoint.acknowledge(task, acknowledgement, clock.now());
+    checkpoint.acknowledge(task, acknowledgement, clock.monotonic());
     if (!entry) journal.progressed(checkpoint.describe());
     else if (checkpoint.isFullyAcknowledged) {
       entry.cancelExpiry();
@@ -149,7 +149,14 @@ export class Coordinator {
     const base = incremental ? this.#base : undefined;
     const triggerTimestamp = clock.now();
     const id = store.begin(base ? chainFileNames(base.states) : []);
-    const checkpoint = new PendingCheckpoint(id, triggerTimestamp, type, journal.operators, base?.states);
+    const checkpoint = new PendingCheckpoint(
+      id,
+      triggerTimestamp,
+      clock.monotonic(),
+      type,
+      journal.operators,
+      base?.states,
+    );
     const expire = (): void => this.#abort(entry, this.#failure('CHECKPOINT_EXPIRED'));
     const entry: Entry = { checkpoint, request, cancelExpiry: clock.after(settings.timeoutMs, expire) };
     this.#pending.set(id, entry);
@@ -219,7 +226,7 @@ export class Coordinator {
   #finish({ checkpoint, request, cancelExpiry, cancelProgress }: Entry, outcome: Outcome): void {
     cancelExpiry();
     cancelProgress?.();
-    checkpoint.failure = outcome.failure;
+    if (outcome.failure) checkpoint.fail(outcome.failure, this.context.clock.monotonic());
     if (outcome.failure) this.#recentlyFailed = [...this.#recentlyFailed, checkpoint].slice(-REMEMBERED_FAILURES);
     this.#pending.delete(checkpoint.id);
     this.context.store.release(checkpoint.id);

@@ -17,6 +17,8 @@ export class PendingCheckpoint {
   constructor(
     readonly id: number,
     readonly triggerTimestamp: number,
+    /** Durations go by the monotonic clock, so that a jump of the wall clock is not taken for one. */
+    private readonly monotonicStart: number,
     public type: CheckpointType,
     private readonly operators: Operator[],
     /** The states of the checkpoint that this one is an increment on. */
@@ -32,11 +34,11 @@ export class PendingCheckpoint {
     return this.#subtasks.every((subtasks) => subtasks.every(({ acknowledged }) => acknowledged));
   }
 
-  acknowledge({ vertex, index }: TaskId, { state, figures }: Acknowledgement, now: number): void {
+  acknowledge({ vertex, index }: TaskId, { state, figures }: Acknowledgement, monotonicNow: number): void {
     const reused = this.base?.[vertex]?.[index]?.chain ?? [];
     const inlineBytes = state.chain ? 0 : JSON.stringify(state.offsets ?? state.transactions).length;
     const checkpointedSize = totalBytes(stateFilesOf(state)) + inlineBytes;
-    const endToEndDuration = Math.max(0, now - this.triggerTimestamp);
+    const endToEndDuration = Math.round(monotonicNow - this.monotonicStart);
     const late = this.failure !== undefined;
     this.states[vertex]![index] = state.chain ? { ...state, chain: [...reused, ...state.chain] } : state;
     this.#subtasks[vertex]![index] = {
@@ -48,11 +50,16 @@ export class PendingCheckpoint {
       stateSize: checkpointedSize + totalBytes(reused),
       persistedData: state.inFlight?.bytes ?? 0,
       ...figures,
+      startDelay: figures.startDelay && Math.min(figures.startDelay, endToEndDuration),
     };
     if (figures.unaligned) this.type = 'UNALIGNED_CHECKPOINT';
     if (this.failure?.reason !== 'CHECKPOINT_EXPIRED') return;
     const { count = 0, firstAfterMs = endToEndDuration } = this.#lateAcks ?? {};
     this.#lateAcks = { count: count + 1, firstAfterMs, lastAfterMs: endToEndDuration };
+  }
+
+  fail(failure: Failure, monotonicNow: number): void {
+    this.failure = { ...failure, timestamp: this.triggerTimestamp + Math.round(monotonicNow - this.monotonicStart) };
   }
 
   complete(externalPath: string): void {

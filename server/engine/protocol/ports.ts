@@ -2,7 +2,7 @@
 import type { Command, Plan, Report } from './messages.js';
 
 export interface Clock {
-  /** Whole milliseconds since 1970, for timestamps. */
+  /** Whole milliseconds since 1970, for timestamps. They may jump ahead, but never fall. */
   now(): number;
   /** Milliseconds that never go back, for waits and durations. Each thread has its own origin. */
   monotonic(): number;

@@ -1,4 +1,4 @@
-import { appendFile, type FileHandle, mkdir, open, readdir, rename, rm } from 'node:fs/promises';
+import { appendFile, type FileHandle, mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Disk } from '../protocol/ports.js';
 
@@ -19,11 +19,13 @@ export const localDisk: Disk = {
   rename,
   remove: (path) => rm(path, { recursive: true, force: true }),
   async makeDirectory(path) {
-    const firstMade = await mkdir(path, { recursive: true });
-    if (firstMade === undefined) return;
-    for (let made = path; made.length >= firstMade.length; made = dirname(made)) {
-      await localDisk.syncDirectory(dirname(made));
-    }
+    if ((await stat(path).catch(ifMissing(undefined)))?.isDirectory()) return;
+    await localDisk.makeDirectory(dirname(path));
+    // Not `recursive`, which reports a read-only disk as a missing file. Another thread may have made it meanwhile.
+    await mkdir(path).catch(async (error) => {
+      if (error.code !== 'EEXIST' || !(await stat(path)).isDirectory()) throw error;
+    });
+    await localDisk.syncDirectory(dirname(path));
   },
 };
 

@@ -1,6 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { tryLock } from '../history/process-lock.js';
+import { isOnReadOnlyDisk } from '../history/store/faults.js';
+import { historyText } from '../text/history.js';
 import { refusal } from '../text/refusal.js';
 import { serverText } from '../text/server.js';
 
@@ -13,6 +15,7 @@ export function lockDataDir(dataDir: string): () => void {
     mkdirSync(dataDir, { recursive: true });
     release = tryLock(join(dataDir, 'lock'));
   } catch (error) {
+    if (isOnReadOnlyDisk(dataDir)) throw refusal('unavailable', historyText, (text) => text.readOnlyDisk(dataDir));
     throw refusal('unavailable', serverText, (text) => text.dataDirUnusable(dataDir, (error as Error).message));
   }
   if (!release) throw refusal('conflict', serverText, (text) => text.dataDirInUse(dataDir));

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { VERSION } from '../package-files.js';
-import { Refusal } from '../text/refusal.js';
+import { Refusal, textOfError } from '../text/refusal.js';
 import { addAdviseCommand } from './advise.js';
 import { addBackupCommand } from './backup.js';
 import { addExportCommand } from './export.js';
@@ -28,6 +28,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? 0 : 1);
 });
 
+// A log that cannot be written, on a full disk for example, is no reason to stop the work.
+process.stderr.on('error', () => {});
+
 // With a default command, commander would take a mistyped one for an argument of `serve`, and suggest nothing.
 const args = process.argv.slice(2);
 const namesNoCommand = args.length === 0 || /^-(?!h$|V$|-help$|-version$)/.test(args[0]!);
@@ -35,7 +38,8 @@ const namesNoCommand = args.length === 0 || /^-(?!h$|V$|-help$|-version$)/.test(
 try {
   await program.parseAsync(namesNoCommand ? ['serve', ...args] : args, { from: 'user' });
 } catch (error) {
-  if (!(error instanceof Refusal)) throw error;
-  console.error(`checkpoint-lens: ${error.text[language]}`);
+  // A fault of the system, such as a full disk, names its cause too. Only a bug needs its stack.
+  if (!(error instanceof Refusal || (error instanceof Error && 'syscall' in error))) throw error;
+  console.error(`checkpoint-lens: ${textOfError(error)[language]}`);
   process.exitCode = 1;
 }

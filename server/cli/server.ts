@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import { destination, pino, stdSerializers } from 'pino';
+import { pino, stdSerializers } from 'pino';
 import { type AccessOptions, isLoopback, subPathOf } from '../api/access.js';
 import { buildApi } from '../api/build-api.js';
 import { lockDataDir } from '../app/data-dir.js';
@@ -23,10 +23,7 @@ export interface RunningServer {
 /** Puts the parts together and listens. */
 export async function startServer(config: Config): Promise<RunningServer> {
   const { dataDir, host, port, publicUrl, readToken, retention, alerts } = config;
-  const log = pino(
-    { level: config.logLevel, base: undefined, serializers: { err: loggedError } },
-    destination(process.stderr.fd),
-  );
+  const log = pino({ level: config.logLevel, base: undefined, serializers: { err: loggedError } }, process.stderr);
   const closers: (() => unknown)[] = [lockDataDir(dataDir)];
   const close = async (): Promise<void> => {
     for (const closer of closers.splice(0).reverse()) await closer();

@@ -97,3 +97,12 @@ test('any file gives a configuration or a refusal', async () => {
   });
   await fc.assert(property, { seed: 5, numRuns: 300 });
 });
+
+test('words are read in any letter case, and secrets as they are', async () => {
+  const config = saved('samples: False\ntoken: ABCDEFGHIJKLMNOP\n');
+  expect(await loadConfig({ config, logLevel: 'WARN' }, {})).toMatchObject({
+    samples: false,
+    logLevel: 'warn',
+    token: 'ABCDEFGHIJKLMNOP',
+  });
+});

@@ -1,4 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { jobEvents } from '../support/events.js';
@@ -86,4 +88,15 @@ test('--version prints the version, and a mistyped command starts nothing', asyn
     stdout: '',
     stderr: expect.stringContaining('Did you mean advise'),
   });
+});
+
+test.runIf(existsSync('/dev/full'))('it serves and stops while its log is on a full disk', async () => {
+  const args = [...FROM_SOURCE, '--port', '0', '--no-samples', '--data-dir', scratchDir()];
+  const child = spawn('bash', ['-c', 'exec "$@" 2>/dev/full', 'bash', process.execPath, ...args]);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const exited = once(child, 'exit');
+  const [url] = await once(child.stdout, 'data');
+  expect((await fetch(`${String(url).trim()}/healthz`)).status).toBe(200);
+  child.kill('SIGTERM');
+  expect(await exited).toEqual([0, null]);
 });

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -38,6 +38,13 @@ test('a backup into a folder gets a dated name', async () => {
     expect((await cli(['backup', target, '--data-dir', dataDir])).code).toBe(0);
     expect(readdirSync(target)).toEqual([expect.stringMatching(/^history-\w+\.sqlite$/)]);
   }
+});
+
+test('a data directory that cannot be made is refused in one line', async () => {
+  const link = join(scratchDir(), 'link');
+  symlinkSync(join(link, '../unmounted/data'), link);
+  const { code, stderr } = await cli(['import', LOG, '--data-dir', link]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^checkpoint-lens: .*cannot be opened.*$/m)]);
 });
 
 test('a day that does not exist is refused', async () => {

@@ -5,7 +5,7 @@ import { parse, YAMLParseError } from 'yaml';
 import { configText } from '../../text/config.js';
 import { formatBytes } from '../../text/format.js';
 import { Refusal, refusal } from '../../text/refusal.js';
-import { type ConfigLayer, checkLayer } from './schema.js';
+import { type ConfigLayer, checkLayer, inUsualCase } from './schema.js';
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -25,8 +25,8 @@ function parseFile(file: string, env: NodeJS.ProcessEnv): unknown {
     return env[name];
   };
   // A key with nothing after it, as is left when a list is commented out, counts as absent.
-  const expand = (_key: unknown, value: unknown): unknown =>
-    typeof value === 'string' ? value.replace(/\$\{(\w+)\}/g, variable) || undefined : value;
+  const expand = (key: unknown, value: unknown): unknown =>
+    typeof value === 'string' ? inUsualCase(key, value.replace(/\$\{(\w+)\}/g, variable) || undefined) : value;
   try {
     if (statSync(file).size > MAX_BYTES) {
       throw refusal('too-large', configText, (text) => text.tooLarge(file, formatBytes(MAX_BYTES)));

@@ -9,7 +9,7 @@ import { configText } from '../../text/config.js';
 import { plainLine } from '../../text/format.js';
 import { refusal } from '../../text/refusal.js';
 import { clusterOfFlag, httpUrl } from './clusters.js';
-import { type ConfigLayer, checkLayer, PLAIN_KEYS } from './schema.js';
+import { type ConfigLayer, checkLayer, inUsualCase, PLAIN_KEYS } from './schema.js';
 
 export interface Config {
   port: number;
@@ -40,7 +40,9 @@ export async function loadConfig(flags: ConfigFlags, env: NodeJS.ProcessEnv = pr
   const plainLayer = (where: string, given: (key: keyof typeof PLAIN_KEYS) => unknown): ConfigLayer =>
     checkLayer(
       where,
-      Object.fromEntries(PLAIN_KEY_NAMES.map((key) => [key, given(key)]).filter(([, value]) => value !== undefined)),
+      Object.fromEntries(
+        PLAIN_KEY_NAMES.map((key) => [key, inUsualCase(key, given(key))]).filter(([, value]) => value !== undefined),
+      ),
     );
   const all = [
     fromFile,

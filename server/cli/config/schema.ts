@@ -53,6 +53,12 @@ export type ConfigLayer = Static<typeof Layer>;
 // Ajv rather than TypeBox's own checker, since Fastify loads it anyway and the other costs a tenth of a second.
 const isLayer = new Ajv({ coerceTypes: true, allErrors: true, validateSchema: false }).compile<ConfigLayer>(Layer);
 
+/** Keys whose values are words from a list, in any letter case: YAML has `False`, and log levels are often `INFO`. */
+const WORD_KEYS = ['samples', 'allowTriggers', 'logLevel', 'kind', 'language'];
+
+export const inUsualCase = (key: unknown, value: unknown): unknown =>
+  typeof value === 'string' && WORD_KEYS.includes(key as string) ? value.toLowerCase() : value;
+
 /** Turns text into numbers and booleans where they belong. A complaint never quotes a value, which may be a secret. */
 export function checkLayer(where: string, values: unknown): ConfigLayer {
   if (isLayer(values)) return values;

@@ -1,3 +1,5 @@
+import { accessSync, constants } from 'node:fs';
+import { dirname } from 'node:path';
 import { historyText } from '../../text/history.js';
 import { Refusal, refusal } from '../../text/refusal.js';
 
@@ -10,8 +12,22 @@ const CAUSES: [RegExp, Say][] = [
   [/^(SQLITE_(READONLY|PERM)|EROFS)/, (text, file) => text.readOnly(file)],
   [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, (text, file) => text.full(file)],
   [/^(SQLITE_IOERR|EIO)/, (text, file, code) => text.diskError(file, code)],
-  [/^(SQLITE_CANTOPEN|EACCES|EPERM|ENOTDIR|EEXIST|EISDIR)/, (text, file) => text.cannotOpen(file)],
+  [
+    /^(SQLITE_CANTOPEN|EACCES|EPERM|ENOTDIR|EEXIST|EISDIR|ENOENT)/,
+    (text, file) => (isOnReadOnlyDisk(file) ? text.readOnlyDisk(file) : text.cannotOpen(file)),
+  ],
 ];
+
+/** SQLite reports a read-only disk only as a file that it cannot open, and a recursive mkdir as a missing one. */
+export function isOnReadOnlyDisk(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return false;
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' && dirname(path) !== path) return isOnReadOnlyDisk(dirname(path));
+    return codeOf(error) === 'EROFS';
+  }
+}
 
 export const codeOf = (error: unknown): string => String((error as { code?: unknown } | undefined)?.code);
 

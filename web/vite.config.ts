@@ -56,5 +56,7 @@ export default defineConfig({
     cssCodeSplit: false,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
+    // Compressing is meant to take most of the build.
+    rolldownOptions: { checks: { bundlerTimings: false } },
   },
 });

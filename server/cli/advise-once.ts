@@ -11,6 +11,7 @@ import { refusal } from '../text/refusal.js';
 import { renderAdvice } from './advise-output.js';
 import { clusterOfFlag } from './config/clusters.js';
 import { language } from './options.js';
+import { terminalJson } from './terminal-json.js';
 
 export interface AdviseFlags {
   flink?: string[];
@@ -45,7 +46,7 @@ export async function adviseOnce(files: string[], flags: AdviseFlags): Promise<v
     if (jobs.length === 0 && failOn) throw refusal('not-found', adviseCommandText, (text) => text.noJobs);
     const all = await Promise.all(jobs.map(({ id }) => adviceFor(history, id, request, language)));
     all.sort((a, b) => rankOf(a) - rankOf(b));
-    process.stdout.write(flags.json ? asJson(all) : asText(all));
+    process.stdout.write(flags.json ? `${terminalJson({ jobs: all })}\n` : asText(all));
     if (failOn) gate(all, failOn);
   } finally {
     await history.close();
@@ -76,13 +77,6 @@ function chosen(jobs: JobOverview[], wanted: string | undefined): JobOverview[] 
 /** Lower is worse. */
 const rankOf = ({ findings }: Advice): number =>
   Math.min(SEVERITIES.length, ...findings.map(({ severity }) => SEVERITIES.indexOf(severity)));
-
-/** JSON leaves C1 controls and direction overrides as they are, and a terminal would act on them. */
-const asJson = (jobs: Advice[]): string =>
-  `${JSON.stringify({ jobs }, null, 2).replace(
-    /[\u007f-\u009f\p{Bidi_Control}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )}\n`;
 
 function asText(all: Advice[]): string {
   if (all.length === 0) return `${adviseCommandText[language].noJobs}\n`;

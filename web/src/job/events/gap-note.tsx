@@ -19,10 +19,12 @@ export function GapNote({ gap, runs }: { gap: IncidentOf<'gap'> & { runId: numbe
     lastId === undefined
       ? text.openGap(firstId)
       : text.gapSize(showCount(missing ?? lastId - firstId + 1), firstId, lastId);
+  const setting = cause === 'jobmanager-lost' ? text.shortenCache : text.raiseHistory(neededSize);
+  // Rows that could not be stored were a sample job's, which has no JobManager.
+  const remedy = cause === 'not-stored' ? '' : `${setting} ${text.importToFill}`;
   return (
     <span class="gap-note">
-      <strong>{size}</strong> {text.gapCauses[cause]}{' '}
-      {cause === 'jobmanager-lost' ? text.shortenCache : text.raiseHistory(neededSize)} {text.importToFill}
+      <strong>{size}</strong> {text.gapCauses[cause]} {remedy}
     </span>
   );
 }

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { ConfigFlags } from './config/load.js';
 import { collect, withDataDir } from './options.js';
@@ -16,6 +17,8 @@ export function addServeCommand(program: Command): void {
     .option('--keep-detail <duration>', 'thin the subtask detail of older, ordinary checkpoints (default: 30 d)')
     .option('--log-level <level>', 'debug, info, warn or error (default: info)')
     .action(async (flags: ConfigFlags) => {
+      // On a machine with memory to spare, V8 lets each thread's garbage reach several times its live data.
+      setFlagsFromString('--heap-growing-percent=30');
       const [{ loadConfig }, { startServer }] = await Promise.all([import('./config/load.js'), import('./server.js')]);
       const server = await startServer(await loadConfig(flags));
       let closing = false;

@@ -1,5 +1,5 @@
 // Imports a JobManager log of 1 GB with the built program, twice over: a realistic mix, and checkpoint lines alone.
-// Usage: npm run build && node --import ./test/support/typescript.mjs bench/import.ts [MEGABYTES] [mix|dense]
+// Usage: npm run bench -- import [MEGABYTES] [mix|dense]
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeSync } from 'node:fs';

@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { Link } from 'wouter-preact';
 import type { Advice, Onset } from '../../../server/model/advice.js';
 import { parseCheckpointKey } from '../../../server/model/checkpoint-key.js';
 import type { WordedFinding } from '../../../server/model/finding.js';
@@ -12,6 +11,7 @@ import { language, textOf } from '../preferences.js';
 import { Badge, SeverityBadge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { showTime } from '../ui/format.js';
+import { Link } from '../ui/link.js';
 import { Empty } from '../ui/states.js';
 import { groupByRootCause } from './finding-groups.js';
 

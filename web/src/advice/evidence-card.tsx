@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { Link } from 'wouter-preact';
 import { explainDuration } from '../../../server/advisor/inspect/explain.js';
 import { inspectCheckpoint } from '../../../server/advisor/inspect/inspect.js';
 import { checkpointKey } from '../../../server/model/checkpoint-key.js';
@@ -14,6 +13,7 @@ import { language, textOf } from '../preferences.js';
 import { Card } from '../ui/card.js';
 import { showDuration } from '../ui/format.js';
 import { Legend } from '../ui/legend.js';
+import { Link } from '../ui/link.js';
 
 const LANES_SHOWN = 5;
 

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Link } from 'wouter-preact';
 import type { WordedAlert } from '../../../server/model/alert.js';
 import { DAY_MS, HOUR_MS } from '../../../server/model/duration.js';
 import { plainLine } from '../../../server/text/format.js';
@@ -16,6 +15,7 @@ import { Button } from '../ui/button.js';
 import { Select } from '../ui/field.js';
 import { showDuration, showTime } from '../ui/format.js';
 import { Icon } from '../ui/icon.js';
+import { Link } from '../ui/link.js';
 import { ActionError } from '../ui/states.js';
 import { Age } from '../ui/time.js';
 

@@ -1,7 +1,6 @@
 import './checkpoint.css';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { Link } from 'wouter-preact';
 import { explainDuration } from '../../../server/advisor/inspect/explain.js';
 import { inspectCheckpoint } from '../../../server/advisor/inspect/inspect.js';
 import type { CheckpointRow } from '../../../server/model/checkpoint.js';
@@ -16,6 +15,7 @@ import { checkpointPath, jobPath, type Params, withParams } from '../paths.js';
 import { language, textOf } from '../preferences.js';
 import { Badge, StatusBadge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
+import { Link } from '../ui/link.js';
 import { Loaded } from '../ui/states.js';
 import { CheckpointFacts, CheckpointStats, checkpointName } from './checkpoint-facts.js';
 import { CriticalPath } from './critical-path.js';

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { Link } from 'wouter-preact';
 import { totalWaitMs } from '../../../server/advisor/inspect/critical-path.js';
 import { explainDuration } from '../../../server/advisor/inspect/explain.js';
 import { highest } from '../../../server/advisor/inspect/graph.js';
@@ -15,6 +14,7 @@ import { language, textOf } from '../preferences.js';
 import { StatusBadge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { showDuration, UNKNOWN } from '../ui/format.js';
+import { Link } from '../ui/link.js';
 import { Notice } from '../ui/states.js';
 import { Time } from '../ui/time.js';
 import { checkpointName } from './checkpoint-facts.js';

@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { Link } from 'wouter-preact';
 import type { Silent } from '../../../server/advisor/inspect/silent.js';
 import type { Checkpoint } from '../../../server/model/checkpoint.js';
 import { isCountedReason } from '../../../server/model/failure-reasons.js';
@@ -12,6 +11,7 @@ import { Badge } from '../ui/badge.js';
 import { Card } from '../ui/card.js';
 import { Facts } from '../ui/facts.js';
 import { showCount, showDuration, showTime, UNKNOWN } from '../ui/format.js';
+import { Link } from '../ui/link.js';
 import { Notice } from '../ui/states.js';
 import type { Column } from '../ui/table.js';
 import { PagedTable } from './paged-table.js';

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { Link } from 'wouter-preact';
 import type { ImportResult } from '../../../server/model/views.js';
 import { plainLine } from '../../../server/text/format.js';
 import { fleetText } from '../../../server/text/page-fleet.js';
@@ -11,6 +10,7 @@ import { textOf } from '../preferences.js';
 import { Card } from '../ui/card.js';
 import { showBytes, showCount } from '../ui/format.js';
 import { Icon } from '../ui/icon.js';
+import { Link } from '../ui/link.js';
 import { ActionError, Notice } from '../ui/states.js';
 
 function upload(files: File[]): Promise<ImportResult> {

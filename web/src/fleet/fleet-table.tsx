@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { Link } from 'wouter-preact';
 import type { FleetEntry } from '../../../server/model/views.js';
 import { isLive } from '../../../server/model/vocabulary.js';
 import { plainLine } from '../../../server/text/format.js';
@@ -12,6 +11,7 @@ import { jobPath } from '../paths.js';
 import { textOf } from '../preferences.js';
 import { Badge, StateBadge } from '../ui/badge.js';
 import { showBytes, showCount, showDuration } from '../ui/format.js';
+import { Link } from '../ui/link.js';
 import { type Column, Table } from '../ui/table.js';
 import { Sparkline } from './sparkline.js';
 

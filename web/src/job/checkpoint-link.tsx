@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { Link } from 'wouter-preact';
 import { type CheckpointIdentity, checkpointKey } from '../../../server/model/checkpoint-key.js';
 import { overviewText } from '../../../server/text/page-overview.js';
 import { checkpointPath } from '../paths.js';
 import { textOf } from '../preferences.js';
+import { Link } from '../ui/link.js';
 
 export const CheckpointLink = ({ jobId, row }: { jobId: string; row: CheckpointIdentity }): JSX.Element => (
   <Link

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
-import { Link } from 'wouter-preact';
 import type { FleetEntry } from '../../../server/model/views.js';
 import { plainLine } from '../../../server/text/format.js';
 import { pageText } from '../../../server/text/page-common.js';
 import { jobPath } from '../paths.js';
 import { textOf } from '../preferences.js';
 import { Icon } from '../ui/icon.js';
+import { Link } from '../ui/link.js';
 
 /** The advisor's first finding, as the way into the advice. */
 export function FindingLink({ job }: { job: Pick<FleetEntry, 'id' | 'topFinding'> }): JSX.Element | null {

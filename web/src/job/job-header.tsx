@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { Link } from 'wouter-preact';
 import type { JobView } from '../../../server/model/views.js';
 import { isLive } from '../../../server/model/vocabulary.js';
 import { plainLine } from '../../../server/text/format.js';
@@ -13,6 +12,7 @@ import { language, textOf } from '../preferences.js';
 import { Badge, StateBadge } from '../ui/badge.js';
 import { Copyable } from '../ui/copy-button.js';
 import { showAge } from '../ui/format.js';
+import { Link } from '../ui/link.js';
 import { Time } from '../ui/time.js';
 import { CommandBar } from './commands/command-bar.js';
 import { FindingLink } from './finding-link.js';

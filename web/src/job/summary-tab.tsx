@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { Link } from 'wouter-preact';
 import { isCountedReason } from '../../../server/model/failure-reasons.js';
 import type { Summary } from '../../../server/model/queries.js';
 import type { JobView } from '../../../server/model/views.js';
@@ -12,6 +11,7 @@ import { textOf } from '../preferences.js';
 import { Card } from '../ui/card.js';
 import { Stat } from '../ui/facts.js';
 import { showBytes, showCount, showDuration, showPercent } from '../ui/format.js';
+import { Link } from '../ui/link.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { type Column, Table } from '../ui/table.js';
 import { useSummary } from './job-queries.js';

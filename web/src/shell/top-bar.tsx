@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Link, useLocation } from 'wouter-preact';
+import { useLocation } from 'wouter-preact';
 import { shellText } from '../../../server/text/page-shell.js';
 import { needsSignIn } from '../data/client.js';
 import { connection } from '../data/live.js';
@@ -7,6 +7,7 @@ import { useAlerts, useStatus } from '../data/queries.js';
 import { language, textOf, theme, timeZone } from '../preferences.js';
 import { Badge } from '../ui/badge.js';
 import { Button } from '../ui/button.js';
+import { Link } from '../ui/link.js';
 import { Tabs } from '../ui/tabs.js';
 import logo from './logo.svg';
 

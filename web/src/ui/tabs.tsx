@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { Link } from 'wouter-preact';
+import { Link } from './link.js';
 
 export interface Tab {
   href: string;

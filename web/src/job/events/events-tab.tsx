@@ -1,6 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { Link } from 'wouter-preact';
 import type { IncidentOf, IncidentRow } from '../../../../server/model/incident.js';
 import type { Run } from '../../../../server/model/job.js';
 import type { JobView } from '../../../../server/model/views.js';
@@ -17,6 +16,7 @@ import { Card } from '../../ui/card.js';
 import { Copyable } from '../../ui/copy-button.js';
 import { Select } from '../../ui/field.js';
 import { showCount, showDuration, UNKNOWN } from '../../ui/format.js';
+import { Link } from '../../ui/link.js';
 import { Empty, Loaded } from '../../ui/states.js';
 import { type Column, Table } from '../../ui/table.js';
 import { Time } from '../../ui/time.js';

@@ -1,7 +1,6 @@
 import './history.css';
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { Link } from 'wouter-preact';
 import type { CheckpointRow } from '../../../../server/model/checkpoint.js';
 import { checkpointKey } from '../../../../server/model/checkpoint-key.js';
 import type { JobView } from '../../../../server/model/views.js';
@@ -11,6 +10,7 @@ import { comparePath } from '../../paths.js';
 import { textOf } from '../../preferences.js';
 import { Button } from '../../ui/button.js';
 import { Card } from '../../ui/card.js';
+import { Link } from '../../ui/link.js';
 import { Empty, Loaded } from '../../ui/states.js';
 import { useUrlState } from '../../url-state.js';
 import { useBackdrop } from '../job-queries.js';

@@ -1,7 +1,6 @@
 import './timeline.css';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { Link } from 'wouter-preact';
 import type { CheckpointRow } from '../../../../server/model/checkpoint.js';
 import { checkpointKey } from '../../../../server/model/checkpoint-key.js';
 import type { Run } from '../../../../server/model/job.js';
@@ -17,6 +16,7 @@ import { textOf, timeZone } from '../../preferences.js';
 import { Card } from '../../ui/card.js';
 import { showDuration } from '../../ui/format.js';
 import { Legend, type LegendEntry } from '../../ui/legend.js';
+import { Link } from '../../ui/link.js';
 import type { Span } from '../series/series.js';
 import { isOngoing } from '../series/use-plot.js';
 import { type BarKind, deriveTimeline, type Timeline } from './derive.js';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { parseDuration } from '../model/duration.js';
+import { parseDurationWithUnit } from '../model/duration.js';
 import { GOALS } from '../model/vocabulary.js';
 import { adviseCommandText } from '../text/advise-command.js';
 import type { AdviseFlags } from './advise-once.js';
@@ -26,9 +26,8 @@ export function addAdviseCommand(program: Command): void {
     .action(async (files: string[], flags: AdviseFlags) => (await import('./advise-once.js')).adviseOnce(files, flags));
 }
 
-/** To Flink a bare number is milliseconds, which is seldom what someone who types 30 means. */
 function parseLimit(text: string): number {
-  const limitMs = /[a-z]/i.test(text) ? parseDuration(text) : undefined;
+  const limitMs = parseDurationWithUnit(text);
   if (!limitMs) throw new InvalidArgumentError(adviseCommandText[language].badLimit);
   return limitMs;
 }

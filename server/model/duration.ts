@@ -25,6 +25,10 @@ export function parseDuration(text: string): number | undefined {
   return Number.isSafeInteger(wholeMs) ? wholeMs : undefined;
 }
 
+/** For limits that people type. To Flink a bare number is milliseconds, which is seldom what someone who types 30 means. */
+export const parseDurationWithUnit = (text: string): number | undefined =>
+  /[a-z]/i.test(text) ? parseDuration(text) : undefined;
+
 function exactDuration(text: string): number {
   const iso = ISO_8601.exec(text);
   if (iso) return iso.slice(1).reduce((sum, part, place) => sum + Number(part ?? 0) * UNITS[place]![0], 0);

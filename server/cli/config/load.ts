@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { AlertConfig } from '../../alerts/config.js';
 import type { ClusterConfig } from '../../flink/cluster-config.js';
-import { parseDuration } from '../../model/duration.js';
+import { parseDurationWithUnit } from '../../model/duration.js';
 import type { RetentionRules } from '../../model/history.js';
 import { overlay } from '../../model/merge.js';
 import { ENGINE_SOURCE, FILES_SOURCE } from '../../model/vocabulary.js';
@@ -111,9 +111,8 @@ function tokensOf({ token, readToken }: ConfigLayer): Pick<Config, 'token' | 're
 function limitOf(layer: ConfigLayer, key: 'keepCheckpoints' | 'keepDetail' | 'maxCheckpointAge'): number | undefined {
   const value = layer[key];
   if (value === undefined || (key !== 'maxCheckpointAge' && value.toLowerCase() === 'forever')) return undefined;
-  // To Flink a bare number is milliseconds. Someone who types 30 here means days, and would lose all history.
-  const limitMs = /[a-z]/i.test(value) ? parseDuration(value) : undefined;
-  // "3m" as well: it reads as minutes, but is typed for months.
+  const limitMs = parseDurationWithUnit(value);
+  // "3m" reads as minutes but is typed for months, and would lose all history.
   if (limitMs && (key === 'maxCheckpointAge' || !/\d\s*m$/i.test(value.trim()))) return limitMs;
   throw refusal('invalid', configText, (text) => text.badDuration(key, plainLine(value)));
 }
